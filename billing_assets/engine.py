@@ -1,5 +1,6 @@
 """DuckDB connections, set up the same way everywhere."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
@@ -20,3 +21,9 @@ def literal(value: object) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def hash_sql(texts: Sequence[str], others: Sequence[str] = ()) -> str:
+    """64 bits that stand for a row. Each text is hashed twice, for the reason given in macros/dialect/text.sql."""
+    shifted = [f"'____' || {text}" for text in texts]
+    return f"hash({', '.join([*others, *texts, *shifted])})"

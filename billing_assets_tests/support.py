@@ -21,6 +21,15 @@ RULES_HEADER = (
     "rule_id,priority,vendor,match_field,match_pattern,assigned_env,assigned_app,assigned_service,"
     "effective_from,effective_to"
 )
+# DuckDB's own hash() is the same for these two.
+LOOKALIKES = ("bucket-a-shard-a-eu", "bucket-f-shard-l-eu")
+# Each of the 276 pairs of places in a text of 24 characters, with each pair of letters.
+NEAR_TEXTS = """
+    select rpad(concat(rpad(repeat('-', here) || chr(one), there::int, '-'), chr(other)), 24, '-') as text
+    from range(24) as places (here), range(24) as later_places (there),
+        (select 97 + range::int as one from range(26)), (select 97 + range::int as other from range(26))
+    where here < there
+"""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from billing_assets.engine import connect, identifier, literal
+from billing_assets.engine import connect, hash_sql, identifier, literal
 from billing_assets.errors import Refusal
 from billing_assets.external.recognition import CHECK_THE_NAME, Bill, TableAsFile, recognise_table, shards
 from billing_assets.external.source import Copied, Look, Since, Source, Survey
@@ -26,7 +26,7 @@ from billing_assets.raw.watched import PART_SLICES
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings.sources import DuckDBTable
 
-_CONTENT = "count(*), sum(hash(*columns(*)))"
+_TYPES_WITH_TEXT = ("varchar", "blob", "struct", "list", "array", "map", "union", "variant")
 _TABLES = """
     select lower(concat(table_schema, '.', table_name)), table_type = 'VIEW'
     from information_schema.tables where table_catalog = current_database()
@@ -38,6 +38,7 @@ class _Table:
     bill: Bill
     sql: str
     key_sql: str
+    content_sql: str  # aggregates that change when any of its rows does
     shape: str
 
 
@@ -71,7 +72,7 @@ class DuckDBSource(Source):
             for name, shard in found.items():
                 table = self._describe(connection, name, shard)
                 self._tables[table.bill.table] = table
-                months = connection.execute(f"select {table.key_sql}, {_CONTENT} from {table.sql} group by 1")
+                months = connection.execute(f"select {table.key_sql}, {table.content_sql} from {table.sql} group by 1")
                 pieces += [table.bill.piece(key, digest(table.shape, *content)) for key, *content in months.fetchall()]
         raw_tables = {table.bill.layout.table.name for table in self._tables.values()}
         # A view may read files, which change behind the database's back.
@@ -99,7 +100,7 @@ class DuckDBSource(Source):
         with self._connect() as connection:
             connection.execute(f"create temp table billing_piece as from {table.sql} where {table.key_sql} = ?", [key])
             connection.execute(f"copy billing_piece to {literal(target)} (format parquet)")
-            [content] = connection.execute(f"select {_CONTENT} from billing_piece").fetchall()
+            [content] = connection.execute(f"select {table.content_sql} from billing_piece").fetchall()
         return digest(table.shape, *content)
 
     def _find(self, tables: dict[str, bool]) -> dict[str, int]:
@@ -115,7 +116,8 @@ class DuckDBSource(Source):
         sql = ".".join(map(identifier, name.split(".", 1)))
         relation = connection.sql(f"from {sql}")
         bill = recognise_table(f"{self._setting.file}:{name.removeprefix('main.')}", shard, relation.columns)
-        return _Table(bill, sql, _month_sql(bill, relation), digest(relation.columns, relation.types))
+        shape = digest(relation.columns, relation.types)
+        return _Table(bill, sql, _month_sql(bill, relation), _content_sql(relation), shape)
 
     @contextmanager
     def _connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -148,6 +150,13 @@ def _month_sql(bill: Bill, relation: duckdb.DuckDBPyRelation) -> str:
     if relation.types[found[0]].id.startswith(("date", "timestamp")):
         return f"concat(year({column}) * 100 + month({column}))"
     return rf"regexp_replace(regexp_extract(concat({column}), '^\d{{4}}\D?\d\d|/\d{{4}}'), '\D', '', 'g')"
+
+
+def _content_sql(relation: duckdb.DuckDBPyRelation) -> str:
+    types = dict(zip(map(identifier, relation.columns), relation.types, strict=True))
+    texts = [f"{column}::varchar" for column, kind in types.items() if kind.id in _TYPES_WITH_TEXT]
+    others = [column for column, kind in types.items() if kind.id not in _TYPES_WITH_TEXT]
+    return f"count(*), sum({hash_sql(texts, others)})"
 
 
 def _row_hash(table: RawTable) -> str:

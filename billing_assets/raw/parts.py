@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from itertools import count
 from pathlib import Path
 
-from billing_assets.engine import identifier, literal
+from billing_assets.engine import hash_sql, identifier, literal
 from billing_assets.errors import Refusal
 from billing_assets.landing.reading import Export, conform, recognise
-from billing_assets.landing.table import RawTable
+from billing_assets.landing.table import Kind, RawTable
 from billing_assets.raw.change import Change, read_sql
 from billing_assets.raw.folder import original_file, rows_file, slices_file
 from billing_assets.raw.records import Member, Part, digest
@@ -70,7 +70,9 @@ def summary_sql(table: RawTable, row_hash: str) -> str:
 
 def row_hash_sql(table: RawTable) -> str:
     """Equal for the same charge in two deliveries."""
-    return f"hash({', '.join(identifier(column) for column in table.columns if column not in table.volatile)})"
+    kinds = {identifier(column): kind for column, kind in table.columns.items() if column not in table.volatile}
+    texts = [column for column, kind in kinds.items() if kind in (Kind.TEXT, Kind.JSON)]
+    return hash_sql(texts, [column for column in kinds if column not in texts])
 
 
 def first_variant(table: RawTable, found: Collection[str | None]) -> str | None:

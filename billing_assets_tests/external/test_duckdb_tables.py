@@ -21,7 +21,7 @@ from billing_assets.operations.observations import observe_raw
 from billing_assets.raw.records import State
 from billing_assets.raw.store import RawStore
 from billing_assets_tests.external.counted import by_day, changed_days, winning, write_settings
-from billing_assets_tests.support import ACCOUNT, as_csv, cur_line
+from billing_assets_tests.support import ACCOUNT, LOOKALIKES, as_csv, cur_line
 
 OTHER = "022222222222"
 
@@ -89,6 +89,17 @@ def test_only_changed_months_are_read_and_an_untouched_file_is_not_opened(site, 
     monkeypatch.setattr("billing_assets.external.duckdb_file.connect", None)
     assert lake.observe() == []
     assert unread_changes(site.workspace) == {}
+
+
+@pytest.mark.parametrize(
+    ("column", "value"), [("line_item_resource_id", "'{}'"), ("resource_tags", "map {{'user_a': '{}'}}")]
+)
+def test_a_text_that_is_changed_to_a_similar_one_is_noticed(site, lake, column, value):
+    lake.fill("lines", [cur_line("2026-03-01", 1)])
+    lake.name("cur")
+    for name in LOOKALIKES:
+        lake.run(f"create or replace table cur as select * replace ({value.format(name)} as {column}) from lines")
+        assert changed_days(site, lake.observe) == ["03-01"]
 
 
 def test_an_account_in_two_tables_and_a_file_counts_once_from_the_first_listed(site, lake):

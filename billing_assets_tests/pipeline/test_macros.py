@@ -5,6 +5,7 @@ import subprocess
 from decimal import Decimal
 
 from billing_assets.pipeline.project import DBT_COMMAND, dbt_environment
+from billing_assets_tests.support import NEAR_TEXTS
 
 QUERY = """
 with tagged as (
@@ -23,13 +24,22 @@ from wide
 """
 
 
-def test_tags_pivot_to_columns_and_money_is_exact_at_its_limits(built):
-    folder = built.workspace.state_dir / "dbt"
-    command = [*DBT_COMMAND, "show", "--quiet", "--output", "json", "--inline", QUERY]
+def show(site, query):
+    folder = site.workspace.state_dir / "dbt"
+    command = [*DBT_COMMAND, "show", "--quiet", "--output", "json", "--inline", query]
     done = subprocess.run(command, cwd=folder, env=dbt_environment(folder), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+    return json.loads(done.stdout)["show"]
+
+
+def test_texts_that_differ_in_any_two_places_have_different_fingerprints(built):
+    query = "select count(distinct {{ fingerprint(['text']) }}) as fingerprints from (" + NEAR_TEXTS + ")"
+    assert show(built, query) == [{"fingerprints": 276 * 26 * 26}]
+
+
+def test_tags_pivot_to_columns_and_money_is_exact_at_its_limits(built):
     largest = Decimal("1000000000000.000000003") / Decimal("0.000003000000001")
-    assert json.loads(done.stdout)["show"] == [
+    assert show(built, QUERY) == [
         {
             "tag_cost_center": "cc7",
             "tag_env": None,

@@ -2,7 +2,11 @@
 
 from datetime import date
 
+import duckdb
+
+from billing_assets.engine import hash_sql
 from billing_assets_tests.raw.bills import alibaba, azure, cur, joined, lines
+from billing_assets_tests.support import LOOKALIKES, NEAR_TEXTS
 
 
 def changed_by(desk, files):
@@ -72,3 +76,13 @@ def test_a_tables_summary_counts_only_winning_rows(desk):
     assert (after.rows, after.last_day) == (3, date(2026, 3, 3))
     assert after.digest != before.digest
     assert after.loaded_at > before.loaded_at
+
+
+def test_a_resource_that_is_restated_under_a_similar_name_is_a_change(desk):
+    desk.deliver({"a.csv": cur({1: 1}, resource=LOOKALIKES[0])})
+    assert changed_by(desk, {"b.csv": cur({1: 1, 2: 2}, resource=LOOKALIKES[1])}) == {1, 2}
+
+
+def test_texts_that_differ_in_any_two_places_hash_apart():
+    hashes = duckdb.sql(f"select count(distinct {hash_sql(['text'])}) from ({NEAR_TEXTS})")
+    assert hashes.fetchall() == [(276 * 26 * 26,)]

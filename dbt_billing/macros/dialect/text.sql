@@ -30,8 +30,12 @@
     {{ return(adapter.dispatch('fingerprint')(columns)) }}
 {%- endmacro %}
 
+{#
+    hash() takes text eight bytes at a time, and hardly mixes the last of the eight: `bucket-a-shard-a-eu` and
+    `bucket-f-shard-l-eu` collide. So each text is hashed again, four bytes along. MD5 takes three times as long.
+#}
 {% macro duckdb__fingerprint(columns) -%}
-    hash({{ columns | join(', ') }})
+    hash({{ columns | join(', ') }}{% for column in columns %}, '____' || {{ column }}{% endfor %})
 {%- endmacro %}
 
 {% macro bigquery__fingerprint(columns) -%}
