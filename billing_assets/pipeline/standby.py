@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,10 +12,10 @@ _waiting: list[subprocess.Popen[bytes]] = []
 
 
 @contextmanager
-def dbt_standing_by() -> Iterator[None]:
-    _waiting.append(_start())
+def dbt_standing_by() -> Iterator[Callable[[], None]]:
+    """Gives a function that starts it, unless it is waiting already. One that was not used ends with the block."""
     try:
-        yield
+        yield lambda: None if _waiting else _waiting.append(_start())
     finally:
         while _waiting:
             with _waiting.pop() as unused:

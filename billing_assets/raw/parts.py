@@ -2,15 +2,17 @@
 
 import shutil
 from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
 from billing_assets.engine import hash_sql, identifier, literal
 from billing_assets.errors import Refusal
+from billing_assets.files import flush_to_disk
 from billing_assets.landing.reading import Export, conform, recognise
 from billing_assets.landing.table import Kind, RawTable
 from billing_assets.raw.change import Change, read_sql
-from billing_assets.raw.folder import original_file, rows_file, slices_file
+from billing_assets.raw.folder import RawFolder, original_file, rows_file, slices_file
 from billing_assets.raw.records import Member, Part, digest
 from billing_assets.raw.sources import Arrival, stamp_of
 
@@ -34,13 +36,20 @@ def stage(change: Change, arrival: Arrival, part_id: str) -> Part:
         change.progress(f"Reading {arrival.label}")
     export = arrival.export or next(iter(recognise(path, source.member)), None)
     if isinstance(export, Export):
-        conform(export, part_id, incoming / rows_file(part_id), change.engine_config)
-        if not change.folder.find(original_file(source.original)).exists():
-            shutil.copyfile(path, incoming / original_file(source.original))
+        with ThreadPoolExecutor(1) as meanwhile:  # copying takes one core, and would leave the others idle
+            copied = meanwhile.submit(_keep_original, change.folder, path, source.original)
+            conform(export, part_id, incoming / rows_file(part_id), change.engine_config)
+            copied.result()
     if not isinstance(export, Export) or stamp_of(path) != source.stamp:
         raise Refusal(f"{arrival.label} changed while it was being read.\nLoad it again once it is written in full.")
     change.catalog.parts[part_id] = _summarise(change, export.layout.table, part_id, source.original)
     return change.catalog.parts[part_id]
+
+
+def _keep_original(folder: RawFolder, path: Path, name: str) -> None:
+    if not folder.find(original_file(name)).exists():
+        shutil.copyfile(path, folder.incoming / original_file(name))
+        flush_to_disk(folder.incoming / original_file(name))  # so that the commit need not wait for the disk
 
 
 def _summarise(change: Change, table: RawTable, part_id: str, original: str) -> Part:

@@ -11,6 +11,9 @@ from billing_assets.engine import connect, literal
 from billing_assets.landing.reading.export import Export
 from billing_assets.landing.reading.query import FAILED_CHECK, Query
 
+# Version 2 encodings are quicker to write and to read. No query looks rows up by value, so bloom filters are no use.
+_PARQUET = "format parquet, compression snappy, parquet_version v2, write_bloom_filter false"
+
 
 class _Unparsed(Exception):
     """DuckDB could not split the file into rows and cells."""
@@ -44,7 +47,7 @@ def _copy(export: Export, part_id: str, draft: Path, settings: Mapping[str, str]
             connection.execute(files(__package__).joinpath(macros).read_text(encoding="utf-8"))
         try:
             query = Query(export.scan(connection, draft.parent), export.layout)
-            copy = f"copy ({query.sql(part_id)}) to {literal(draft)} (format parquet, compression snappy)"
+            copy = f"copy ({query.sql(part_id)}) to {literal(draft)} ({_PARQUET})"
             return int(connection.execute(copy).fetchall()[0][0])
         except (duckdb.OutOfMemoryException, duckdb.InterruptException, duckdb.BinderException, duckdb.ParserException):
             raise

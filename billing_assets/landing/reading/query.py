@@ -118,22 +118,14 @@ class Query:
     def _tags(self, cells: list[Cell], tags: Tags) -> str:
         columns = self._column_entries(tags.column_prefix) if tags.column_prefix else []
         if columns or len(cells) != 1 or (tags.key_prefix and not tags.usual_prefix):
-            return self._tidy_tags([*map(self._entries, cells), *columns], tags)
+            return _tidy_tags([*map(self._entries, cells), *columns], tags)
         # Taking tags apart is a third of the work on an AWS report, and nearly all need no tidying.
         [cell] = cells
         as_is = self._cells.step(f"tags_as_they_are({self._cells.step(cell.text)}, {literal(tags.usual_prefix)})")
-        rest = replace(cell, sql=self._cells.step(f"case when {as_is} is null then {cell.sql} end"))
-        return f"nullif(coalesce({as_is}, {self._tidy_tags([self._entries(rest)], tags)}), '{{}}')"
-
-    def _tidy_tags(self, lists: list[str], tags: Tags) -> str:
-        if not lists:
-            return "null"
-        merged = f"list_concat({', '.join(lists)})" if len(lists) > 1 else lists[0]
-        key = f"regexp_replace(tag.key, {literal(f'(?i)^(?:{tags.key_prefix})')}, '')" if tags.key_prefix else "tag.key"
-        tidy = f"list_transform({merged}, lambda tag: {{'key': {key}, 'value': unpadded(tag.value)}})"
-        filled = self._cells.step(f"list_filter({tidy}, lambda tag: tag.value is not null and tag.key <> '')")
-        keys = self._cells.step(f"{'folded_keys' if tags.layered else 'entry_keys'}({filled})")
-        return self._cells.step(f"entries_json({filled}, {keys})")
+        if cell.type.id != "map":
+            cell = replace(cell, sql=self._cells.step(f"case when {as_is} is null then {cell.sql} end"))
+        tidy = self._cells.step(f"coalesce({as_is}, {_tidy_tags([self._entries(cell)], tags)})")
+        return f"nullif({tidy}, '{{}}')"
 
     def _column_entries(self, prefix: str) -> list[str]:
         """A report may have thousands of tag columns, nearly all empty, so they are joined before any other work."""
@@ -181,6 +173,19 @@ class Query:
         self._cells.check(Check(failed, cell.name, text, fault, "Load the export as the vendor wrote it."))
         conformed = f"to_json(list_transform({items}, lambda record: {{{', '.join(members)}}}))::varchar"
         return self._cells.step(f"case when len({items}) > 0 then {conformed} end")
+
+
+def _tidy_tags(lists: list[str], tags: Tags) -> str:
+    """One expression and no steps, so that it is worked out only for the rows that need it."""
+    if not lists:
+        return "null"
+    merged = f"list_concat({', '.join(lists)})" if len(lists) > 1 else lists[0]
+    key = f"regexp_replace(tag.key, {literal(f'(?i)^(?:{tags.key_prefix})')}, '')" if tags.key_prefix else "tag.key"
+    tidy = f"list_transform({merged}, lambda tag: {{'key': {key}, 'value': unpadded(tag.value)}})"
+    filled = f"list_filter({tidy}, lambda tag: tag.value is not null and tag.key <> '')"
+    keys = f"{'folded_keys' if tags.layered else 'entry_keys'}(filled)"
+    joined = f"list_transform([{keys}], lambda keys: entries_json(filled, keys))[1]"
+    return f"list_transform([{filled}], lambda filled: {joined})[1]"
 
 
 def _coalesce(expressions: list[str]) -> str:
