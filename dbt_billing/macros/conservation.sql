@@ -1,5 +1,5 @@
 {# Findings where two relations differ in rows or in any money column, per `period`, vendor and currency. #}
-{% macro conservation_findings(before, after, step, period='usage_date', rows_before='line_count') -%}
+{% macro conservation_findings(before, after, step, period='usage_date') -%}
     {%- set measures = ['line_count'] + money_columns() -%}
     {%- set first_differing = {} -%}
     {%- for side in ['name', 'before', 'after'] -%}
@@ -22,13 +22,13 @@
         expected=first_differing['before'],
         is_blocking='true',
     ) }}
-    from ({{ totals_to_conserve(before, 'before', period, rows_before) }}) as totals_before
+    from ({{ totals_to_conserve(before, 'before', period) }}) as totals_before
     full join ({{ totals_to_conserve(after, 'after', period) }}) as totals_after using (period_start, vendor, currency)
     where {{ first_differing['name'] }} is not null
 {%- endmacro %}
 
 
-{% macro totals_to_conserve(relation, side, period, rows='line_count') %}
+{% macro totals_to_conserve(relation, side, period) %}
     select
         {{ period }} as period_start,
         vendor,
@@ -36,7 +36,7 @@
         {%- for name in money_columns() %}
         sum({{ name }}) as {{ name }}_{{ side }},
         {%- endfor %}
-        sum({{ rows }}) as line_count_{{ side }}
+        sum(line_count) as line_count_{{ side }}
     from {{ relation }} as counted
     where {{ partition_filter(period, whole_months=period == 'usage_month') }}
     group by period_start, vendor, currency

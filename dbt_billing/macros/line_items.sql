@@ -37,6 +37,16 @@
 {%- endmacro %}
 
 
+{# The text that says what a charge is for. Lines that agree in all of it are one subject. #}
+{% macro subject_columns() %}
+    {{ return([
+        'vendor', 'service', 'service_family', 'sku', 'region', 'resource_id', 'payer_account_id', 'account_id',
+        'usage_unit', 'charge_type', 'pricing_model', 'commitment_id', 'commitment_status', 'currency', 'labels',
+        'tags_flat', 'account_key_preferred', 'account_key_fallback', 'unknown_code',
+    ]) }}
+{% endmacro %}
+
+
 {% macro money_columns() %}
     {{ return([
         'cost_list', 'cost_unblended', 'credits', 'cost_net', 'cost_amortized', 'cost_usd', 'cost_amortized_usd',

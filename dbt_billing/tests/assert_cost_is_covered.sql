@@ -1,3 +1,4 @@
+-- depends_on: {{ ref('fact_cost_attributed') }}
 with uncovered as (
     select
         coverage.snapshot_date as usage_date,
@@ -14,14 +15,14 @@ with uncovered as (
 
 unowned_items as (
     select
-        lines.usage_date,
-        lines.vendor,
-        coalesce(lines.resource_id, lines.service) as item,
-        sum(lines.cost_usd) as cost_usd
-    from {{ ref('fact_cost_attributed') }} as lines
-    inner join uncovered on lines.usage_date = uncovered.usage_date and lines.vendor = uncovered.vendor
-    where {{ partition_filter('lines.usage_date') }} and {{ is_unattributed() }} and lines.cost_usd > 0
-    group by lines.usage_date, lines.vendor, item
+        days.usage_date,
+        days.vendor,
+        coalesce(days.resource_id, days.service) as item,
+        sum(days.positive_cost_usd) as cost_usd
+    from {{ ref('int_attributed_days') }} as days
+    inner join uncovered on days.usage_date = uncovered.usage_date and days.vendor = uncovered.vendor
+    where days.is_unattributed and days.positive_cost_usd > 0
+    group by days.usage_date, days.vendor, item
 ),
 
 ranked_items as (

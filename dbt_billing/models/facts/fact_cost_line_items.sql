@@ -1,5 +1,6 @@
 {{ config(schema='billing_norm') }}
 {{ replace_window(stage='lines', cluster_by=['vendor', 'service', 'resource_id']) }}
+{{ store_subjects_once() }}
 
 -- One row per charge. The only place where vendors meet.
 with charges as (
@@ -8,10 +9,11 @@ with charges as (
 
 filled as (
     select
-        *,
-        coalesce(service, 'unknown') as known_service,
-        coalesce(account_id, payer_account_id, 'unknown') as known_account_id,
-        coalesce(payer_account_id, account_id, 'unknown') as known_payer_account_id,
+        * replace (
+            coalesce(service, 'unknown') as service,
+            coalesce(account_id, payer_account_id, 'unknown') as account_id,
+            coalesce(payer_account_id, account_id, 'unknown') as payer_account_id
+        ),
         {{ month_start('usage_date') }} as usage_month
     from charges
 ),
@@ -27,13 +29,13 @@ rated as (
 
 select
     vendor,
-    known_service as service,
+    service,
     service_family,
     sku,
     region,
     resource_id,
-    known_payer_account_id as payer_account_id,
-    known_account_id as account_id,
+    payer_account_id,
+    account_id,
     usage_start,
     usage_end,
     usage_date,
@@ -61,10 +63,7 @@ select
     account_key_preferred,
     account_key_fallback,
     unknown_code,
-    {{ fingerprint([
-        'vendor', 'known_account_id', 'account_key_preferred', 'account_key_fallback', 'known_service',
-        'service_family', 'sku', 'resource_id', 'labels', 'tags_flat',
-    ]) }} as subject_key,
+    {{ fingerprint(subject_columns()) }} as subject_key,
     source_line_item_id,
     source_file,
     source_row,

@@ -1,7 +1,11 @@
 models:
+  - name: int_subject_days
+    description: >-
+      The line items, summed by subject, day and billing period.
+
   - name: int_subjects
     description: >-
-      One row per subject, which is a set of lines that agree in everything attribution can see.
+      One row per subject, which is a set of lines that agree in all the text that says what they are for.
 
   - name: int_subject_labels
     description: >-

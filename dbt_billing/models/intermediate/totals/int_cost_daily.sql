@@ -9,25 +9,15 @@
     'charge_type', 'pricing_model', 'commitment_id', 'commitment_status', 'is_unattributed', 'is_daily_usage',
 ] | join(', ') %}
 
-with lines as (
-    select
-        *,
-        {{ is_unattributed() }} as is_unattributed,
-        charge_type = 'usage'
-        and coalesce({{ seconds_between('usage_start', 'usage_end') }}, 0) <= 24 * 60 * 60 as is_daily_usage
-    from {{ ref('fact_cost_attributed') }}
-    where {{ partition_filter() }}
-),
-
-daily as (
+with daily as (
     select
         {{ grain }},
-        count(*) as line_count,
-        max(usage_end) as last_usage_end,
+        {{ cast_as('sum(line_count)', 'integer') }} as line_count,
+        max(last_usage_end) as last_usage_end,
         sum(cost_list_usd) as cost_list_usd,
         sum(commitment_credits_usd) as commitment_credits_usd,
         {{ sum_money() }}
-    from lines
+    from {{ ref('int_attributed_days') }}
     group by {{ grain }}
 )
 
