@@ -5,7 +5,7 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,12 +32,12 @@ def run_and_report(workspace: Workspace, paths: Sequence[Path | str] = (), reque
     """Load `paths`, build, and print the summary. Returns the exit status."""
     request = request or Request()
     warehouse = open_warehouse(workspace)
-    with take_turn(workspace, on_wait=progress), dbt_standing_by() as start_dbt:
+    with take_turn(workspace, on_wait=progress), dbt_standing_by():
         if paths or workspace.settings.sources.names_tables:
             input_tables(workspace)  # bad configuration is refused before anything is loaded
         print_copied(observe(workspace, progress=progress).copied)
         if paths:
-            with _getting_ready_meanwhile(start_dbt):
+            with _importing_dagster_meanwhile():
                 print_load_report(load_places(workspace, paths, progress))
         inputs, ledger = read_inputs(workspace), read_ledger(workspace, warehouse)
         plan = make_plan(inputs, ledger, request, is_built=warehouse.is_built())
@@ -45,7 +45,6 @@ def run_and_report(workspace: Workspace, paths: Sequence[Path | str] = (), reque
             say("Nothing to do: every day is up to date.")
             return DONE
         progress(f"Building {days.count(plan.days)}: {days.describe(plan.days)}" if plan.days else "Building")
-        start_dbt()
         with _showing_progress():
             from billing_assets.defs.launch import launch  # Dagster is slow to import
 
@@ -59,14 +58,9 @@ def run_and_report(workspace: Workspace, paths: Sequence[Path | str] = (), reque
 
 
 @contextmanager
-def _getting_ready_meanwhile(start_dbt: Callable[[], None]) -> Iterator[None]:
+def _importing_dagster_meanwhile() -> Iterator[None]:
     """A load that takes a while has found new rows, so a build will follow."""
-
-    def get_ready() -> None:
-        start_dbt()
-        importlib.import_module("dagster_dbt")
-
-    importer = threading.Timer(_SECONDS_OF_A_LONG_LOAD, get_ready)
+    importer = threading.Timer(_SECONDS_OF_A_LONG_LOAD, importlib.import_module, ["billing_assets.defs.launch"])
     importer.start()
     try:
         yield

@@ -1,6 +1,6 @@
 """dbt, as a process that ends with its parent. Left alone after a crash, it would write without the lock.
 
-With no arguments it imports dbt, then takes its command from standard input: see standby.py.
+With no arguments it imports dbt, then takes a build's command from standard input: see standby.py.
 """
 
 import gc
@@ -29,6 +29,17 @@ def _await_command() -> list[str]:
     return list(command["arguments"])
 
 
+def _build(arguments: list[str]) -> None:
+    """Writes only the results. dbt would also write its manifest, twice, which takes half a second."""
+    from dbt.artifacts.schemas.run import RunExecutionResult
+    from dbt.cli.main import dbtRunner
+
+    outcome = dbtRunner().invoke([*arguments, "--no-write-json"])
+    if isinstance(outcome.result, RunExecutionResult):
+        outcome.result.write("target/run_results.json")
+    sys.exit(str(outcome.exception) if outcome.exception else not outcome.success)
+
+
 if __name__ == "__main__":
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     collect_garbage_rarely()
@@ -36,4 +47,4 @@ if __name__ == "__main__":
 
     arguments = sys.argv[1:] or _await_command()
     gc.freeze()
-    cli(arguments)
+    (cli if sys.argv[1:] else _build)(arguments)

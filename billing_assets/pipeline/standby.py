@@ -1,8 +1,8 @@
-"""Starts dbt ahead of need, so that it imports itself on one core while Dagster does on another."""
+"""Starts dbt ahead of need, so that it imports itself on one core while files are hashed or Dagster is imported."""
 
 import json
 import subprocess
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,10 +12,10 @@ _waiting: list[subprocess.Popen[bytes]] = []
 
 
 @contextmanager
-def dbt_standing_by() -> Iterator[Callable[[], None]]:
-    """Gives a function that starts it, unless it is waiting already. One that was not used ends with the block."""
+def dbt_standing_by() -> Iterator[None]:
+    _waiting.append(_start())
     try:
-        yield lambda: None if _waiting else _waiting.append(_start())
+        yield
     finally:
         while _waiting:
             with _waiting.pop() as unused:
