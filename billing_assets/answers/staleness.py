@@ -1,6 +1,7 @@
 """Answers come from the tables as they were built. This says when that is not the whole story."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from billing_assets.answers.asking import Period
 from billing_assets.errors import Refusal
@@ -8,6 +9,7 @@ from billing_assets.pipeline.days import describe
 from billing_assets.pipeline.inputs import read_inputs
 from billing_assets.pipeline.ledger import read_ledger
 from billing_assets.pipeline.plan import out_of_date
+from billing_assets.pipeline.project import project_digest
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace
@@ -20,6 +22,20 @@ def open_built(workspace: Workspace, period: Period, warn: Callable[[str], objec
     if warning := _staleness(workspace, warehouse, period):
         warn(f"{warning}\nThis answer is from the tables as last built; `billing run` brings them up to date.\n")
     return warehouse
+
+
+@contextmanager
+def blaming_changed_models(workspace: Workspace, warehouse: Warehouse) -> Iterator[None]:
+    """Questions are compiled from today's models, which may need tables that the last run did not make."""
+    try:
+        yield
+    except Refusal:
+        if read_ledger(workspace, warehouse).models == project_digest():
+            raise
+        raise Refusal(
+            "The models have changed since the tables were built, as after an upgrade.\n"
+            "`billing run` builds them again. Then ask again."
+        ) from None
 
 
 def _staleness(workspace: Workspace, warehouse: Warehouse, period: Period) -> str | None:

@@ -19,7 +19,7 @@ from billing_assets.landing.reading.parquet import ParquetExport
 from billing_assets.landing.table import Kind, RawTable
 from billing_assets.raw.change import Change
 from billing_assets.raw.folder import rows_file
-from billing_assets.raw.parts import row_hash_sql, summary_sql
+from billing_assets.raw.parts import summary_sql
 from billing_assets.raw.records import Piece, Watched, digest
 from billing_assets.raw.sources import stamp_of
 from billing_assets.raw.watched import PART_SLICES
@@ -161,7 +161,7 @@ def _content_sql(relation: duckdb.DuckDBPyRelation) -> str:
 
 def _row_hash(table: RawTable) -> str:
     """Line ids count too: the old copy is dropped, so the facts must lead to the new one."""
-    return row_hash_sql(replace(table, volatile=()))
+    return replace(table, volatile=()).row_hash_sql()
 
 
 def _numbered(table: RawTable, conformed: Path) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from billing_assets.engine import hash_sql, identifier
+
 
 class Kind(Enum):
     TEXT = auto()
@@ -73,3 +75,19 @@ class RawTable:
     @property
     def all_columns(self) -> dict[str, Kind]:
         return {**KEY_COLUMNS, **self.columns}
+
+    @property
+    def text_key_sql(self) -> str:
+        """A hash of the row's text. The store keeps it as `text_key`, so that rows compare without reading that."""
+        return hash_sql(self._lasting_columns(of_text=True))
+
+    def row_hash_sql(self, text_key: str | None = None) -> str:
+        """Equal for the same charge in two deliveries."""
+        return hash_sql([], [text_key or self.text_key_sql, *self._lasting_columns(of_text=False)])
+
+    def _lasting_columns(self, *, of_text: bool) -> list[str]:
+        return [
+            identifier(column)
+            for column, kind in self.columns.items()
+            if column not in self.volatile and (kind in (Kind.TEXT, Kind.JSON)) == of_text
+        ]

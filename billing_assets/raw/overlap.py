@@ -6,7 +6,6 @@ from pathlib import Path
 from billing_assets.landing.vendors import raw_tables
 from billing_assets.raw.change import Change, read_sql
 from billing_assets.raw.folder import rows_file, slices_file
-from billing_assets.raw.parts import row_hash_sql
 
 
 def share_a_bill(change: Change, some: list[str], others: list[str], *, by_account: bool) -> bool:
@@ -26,7 +25,7 @@ def has_moved(change: Change, part: str, old: list[str], new: list[str]) -> bool
     parts = change.catalog.parts
     if sum(parts[id_].rows for id_ in new) <= sum(parts[id_].rows for id_ in old):
         return False
-    query = read_sql("moved_rows").format(row_hash=row_hash_sql(raw_tables()[parts[part].table]))
+    query = read_sql("moved_rows").format(row_hash=raw_tables()[parts[part].table].row_hash_sql())
     [(moved,)] = change.engine.execute(query, _files(change, rows_file, part=[part], old=old, new=new)).fetchall()
     return bool(moved * 2 > parts[part].rows)
 

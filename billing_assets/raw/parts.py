@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
-from billing_assets.engine import hash_sql, identifier, literal
+from billing_assets.engine import literal
 from billing_assets.errors import Refusal
 from billing_assets.files import flush_to_disk
 from billing_assets.landing.reading import Export, conform, recognise
-from billing_assets.landing.table import Kind, RawTable
+from billing_assets.landing.table import RawTable
 from billing_assets.raw.change import Change, read_sql
 from billing_assets.raw.folder import RawFolder, original_file, rows_file, slices_file
 from billing_assets.raw.records import Member, Part, digest
@@ -54,7 +54,7 @@ def _keep_original(folder: RawFolder, path: Path, name: str) -> None:
 
 def _summarise(change: Change, table: RawTable, part_id: str, original: str) -> Part:
     rows, slices = (str(change.folder.incoming / file(part_id)) for file in (rows_file, slices_file))
-    query = summary_sql(table, row_hash_sql(table))
+    query = summary_sql(table, "row_hash")
     change.engine.execute(f"copy ({query}) to {literal(slices)} (format parquet)", {"rows": rows})
     [(row_count, first_day, last_day, variants)] = change.engine.execute(
         "select sum(row_count), min(usage_date), max(usage_date), list(distinct variant)"
@@ -75,13 +75,6 @@ def summary_sql(table: RawTable, row_hash: str) -> str:
         variant=table.variants.rows_sql if table.variants else "null",
         row_hash=row_hash,
     )
-
-
-def row_hash_sql(table: RawTable) -> str:
-    """Equal for the same charge in two deliveries."""
-    kinds = {identifier(column): kind for column, kind in table.columns.items() if column not in table.volatile}
-    texts = [column for column, kind in kinds.items() if kind in (Kind.TEXT, Kind.JSON)]
-    return hash_sql(texts, [column for column in kinds if column not in texts])
 
 
 def first_variant(table: RawTable, found: Collection[str | None]) -> str | None:

@@ -169,6 +169,7 @@ class Catalog:
     sources: dict[str, Source] = field(default_factory=dict)  # by location
     watched: dict[str, Watched] = field(default_factory=dict)  # by the name in the settings
     winners: Winners = field(default_factory=Winners)
+    parts_without_text_key: tuple[str, ...] = ()  # written under format version 1
 
     def kept(self) -> list[Delivery]:
         return [delivery for delivery in self.deliveries.values() if delivery.is_kept]

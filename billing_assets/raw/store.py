@@ -26,7 +26,8 @@ class RawStore:
             table: {part: root / rows_file(part) for part in ids if part not in copies}
             for table, ids in winners.parts.items()
         }
-        return RawFiles(parts, root / winners_file(winners.file) if winners.file else None, tuple(copies.values()))
+        slices = root / winners_file(winners.file) if winners.file else None
+        return RawFiles(parts, slices, tuple(copies.values()), frozenset(catalog.parts_without_text_key))
 
     def watched(self) -> dict[str, Watched]:
         return self._catalog().watched

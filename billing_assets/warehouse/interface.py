@@ -81,3 +81,4 @@ class RawFiles:
     parts: Mapping[str, Mapping[str, Path]]  # raw table -> part id -> file; only parts with a winning slice
     winning_slices: Path | None
     copies: Collection["Piece"] = ()  # parts that are only in the warehouse, winning or not
+    parts_without_text_key: Collection[str] = ()

@@ -142,4 +142,5 @@ def test_each_layout_is_known_by_its_own_columns_and_fills_its_table(reader, lay
     conform(export, "part", reader.target)
     written = duckdb.connect().read_parquet(str(reader.target))
     expected = [(name, duckdb.sqltype(DUCKDB_TYPES[kind])) for name, kind in layout.table.all_columns.items()]
-    assert list(zip(written.columns, written.types, strict=True)) == expected
+    hashes = [(name, duckdb.sqltype("ubigint")) for name in ("text_key", "row_hash")]
+    assert list(zip(written.columns, written.types, strict=True)) == [*expected, *hashes]

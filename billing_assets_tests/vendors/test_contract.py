@@ -80,3 +80,20 @@ def test_every_vendor_has_a_bill_and_the_same_columns_and_types(billed):
 
 def test_raw_totals_equal_the_attributed_ones_exactly(billed):
     assert billed.rows("select distinct delta from billing_marts.cost_reconciliation_daily") == [(0,)]
+
+
+@pytest.mark.parametrize("name", BILLS)
+def test_each_line_keeps_the_text_that_its_model_gave_it(billed, name):
+    """Lines with one subject_key share their text, so a key that misses a difference would show here."""
+    columns = """
+        source_file, source_row, vendor, service_family, sku, region, resource_id, usage_unit, charge_type, currency,
+        pricing_model, commitment_id, commitment_status, labels::varchar, coalesce(tags_flat::varchar, '{}')
+    """
+    given = f"select {columns} from billing_norm.int_{name}_cost"
+    kept = f"select {columns} from billing_norm.fact_cost_line_items"
+    assert billed.rows(given)
+    assert billed.rows(f"{given} except all {kept}") == []
+
+
+def test_every_line_leads_back_to_its_row(billed):
+    assert billed.rows("select vendor from billing_norm.fact_cost_line_items where source_line_item_id is null") == []

@@ -1,8 +1,10 @@
 {#
     The select list that ends every int_<vendor>_cost model: the same columns, in the same order and types.
     The step before it must have every column, but for the optional ones, which it names in `extras`.
+    `text_key` names raw's hash of the row's text. It spares hashing the subject columns, so give it only if
+    those follow from that text alone, and from no amount, date or other row.
 #}
-{% macro line_item_columns(extras=[]) -%}
+{% macro line_item_columns(extras=[], text_key=none) -%}
     {%- set required = {
         'vendor': 'text', 'service': 'text', 'service_family': 'text', 'sku': 'text', 'region': 'text',
         'resource_id': 'text', 'payer_account_id': 'text', 'account_id': 'text',
@@ -28,12 +30,14 @@
     {%- for name in extras if name not in optional -%}
         {{ exceptions.raise_compiler_error(name ~ ' is not an optional line item column') }}
     {%- endfor -%}
-    {%- for name, kind in required.items() %}
-    cast({{ name }} as {{ sql_type(kind) }}) as {{ name }},
+    {%- set values = {} -%}
+    {%- for name, kind in dict(required, **optional).items() %}
+    {%- do values.update({name: cast_as(name if name in required or name in extras else 'null', kind)}) %}
+    {{ values[name] }} as {{ name }},
     {%- endfor -%}
-    {%- for name, kind in optional.items() %}
-    cast({{ name if name in extras else 'null' }} as {{ sql_type(kind) }}) as {{ name }}{{ ',' if not loop.last }}
-    {%- endfor -%}
+    {%- set subject = [] -%}
+    {%- for name in subject_columns() %}{% do subject.append(values[name]) %}{% endfor %}
+    {{ text_key if text_key and raw_has_text_key() else fingerprint(subject) }} as subject_key
 {%- endmacro %}
 
 

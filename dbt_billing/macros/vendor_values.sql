@@ -26,9 +26,10 @@
 {%- endmacro %}
 
 
-{# The columns that lead back to a raw row, for a vendor whose rows have no id. #}
-{% macro origin_without_id() -%}
-    source_file || ':' || {{ cast_as('source_row', 'text') }} as source_line_item_id,
+{# The columns that lead back to a raw row. A row without an id goes by its file and number. #}
+{% macro origin(line_id=none) -%}
+    {%- set place = "source_file || ':' || " ~ cast_as('source_row', 'text') -%}
+    {{ 'coalesce(' ~ line_id ~ ', ' ~ place ~ ')' if line_id else place }} as source_line_item_id,
     source_file,
     source_row,
     delivery_id,

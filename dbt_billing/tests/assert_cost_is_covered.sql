@@ -16,13 +16,20 @@ with uncovered as (
 unowned_items as (
     select
         days.usage_date,
-        days.vendor,
-        coalesce(days.resource_id, days.service) as item,
+        subjects.vendor,
+        coalesce(subjects.resource_id, subjects.service) as item,
         sum(days.positive_cost_usd) as cost_usd
-    from {{ ref('int_attributed_days') }} as days
-    inner join uncovered on days.usage_date = uncovered.usage_date and days.vendor = uncovered.vendor
-    where days.is_unattributed and days.positive_cost_usd > 0
-    group by days.usage_date, days.vendor, item
+    from {{ ref('int_subject_days') }} as days
+    inner join {{ ref('int_attribution_decisions') }} as decisions
+        on days.usage_date = decisions.usage_date and days.subject_key = decisions.subject_key
+    inner join {{ ref('int_subjects') }} as subjects on days.subject_key = subjects.subject_key
+    inner join uncovered on days.usage_date = uncovered.usage_date and subjects.vendor = uncovered.vendor
+    where
+        {{ partition_filter('days.usage_date') }}
+        and {{ partition_filter('decisions.usage_date') }}
+        and {{ is_unattributed() }}
+        and days.positive_cost_usd > 0
+    group by days.usage_date, subjects.vendor, item
 ),
 
 ranked_items as (

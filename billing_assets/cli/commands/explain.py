@@ -32,7 +32,7 @@ def command(
     """Show who owns some charges, and why. Filters ignore case, and % stands for any text."""
     from billing_assets.answers.asking import Period
     from billing_assets.answers.explain import explain
-    from billing_assets.answers.staleness import open_built
+    from billing_assets.answers.staleness import blaming_changed_models, open_built
 
     typed = {
         "resource_id": resource,
@@ -51,7 +51,8 @@ def command(
     period = Period(*parse_period(first, last))
     workspace = open_workspace(context, home)
     warehouse = open_built(workspace, period, warn=progress)
-    found = explain(warehouse, filters, period, limit, workspace.settings.tags.owner_keys)
+    with blaming_changed_models(workspace, warehouse):
+        found = explain(warehouse, filters, period, limit, workspace.settings.tags.owner_keys)
 
     if not found.largest:
         say("No charges match. A filter is the whole value: write %part% to find a part of one.")

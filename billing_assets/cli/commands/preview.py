@@ -26,13 +26,15 @@ def command(
     """Show the money that a file of rules would move. Changes nothing."""
     from billing_assets.answers.asking import Period
     from billing_assets.answers.preview import preview
-    from billing_assets.answers.staleness import open_built
+    from billing_assets.answers.staleness import blaming_changed_models, open_built
     from billing_assets.workspace.config import read_rules
 
     period = Period(*parse_period(first, last))
     workspace = open_workspace(context, home)
     candidate = read_rules(rules, workspace)
-    found = preview(open_built(workspace, period, warn=progress), candidate, period)
+    warehouse = open_built(workspace, period, warn=progress)
+    with blaming_changed_models(workspace, warehouse):
+        found = preview(warehouse, candidate, period)
     if not found.flows:
         say("There is no data on those days.")
         return

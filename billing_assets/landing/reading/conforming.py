@@ -12,7 +12,9 @@ from billing_assets.landing.reading.export import Export
 from billing_assets.landing.reading.query import FAILED_CHECK, Query
 
 # Version 2 encodings are quicker to write and to read. No query looks rows up by value, so bloom filters are no use.
-_PARQUET = "format parquet, compression snappy, parquet_version v2, write_bloom_filter false"
+_PARQUET = (
+    "format parquet, compression snappy, parquet_version v2, write_bloom_filter false, dictionary_size_limit 4096"
+)
 
 
 class _Unparsed(Exception):

@@ -55,9 +55,11 @@ class Query:
                 case {failures} else source_row end::bigint as source_row,
                 usage_date,
                 ({table.scope_sql})::varchar as scope,
-                {", ".join(map(identifier, table.columns))}
+                {", ".join(map(identifier, table.columns))},
+                text_key,
+                {table.row_hash_sql("text_key")} as row_hash
             from (
-                select *, ({table.usage_date_sql})::date as usage_date
+                select *, ({table.usage_date_sql})::date as usage_date, {table.text_key_sql} as text_key
                 from (select *, {", ".join(values)} from {self._stepped()})
             )
         """

@@ -13,7 +13,6 @@ import duckdb
 
 from billing_assets import engine
 from billing_assets.errors import Refusal
-from billing_assets.landing.table import DUCKDB_TYPES, Kind
 from billing_assets.warehouse.interface import RAW, Result, Warehouse
 from billing_assets.warehouse.local.publication import Publication
 from billing_assets.warehouse.local.reading import reading
@@ -48,17 +47,10 @@ class DuckDBWarehouse(Warehouse):
         return self._built_marker.exists() and self.file.exists() and self.publication.exists()
 
     def sync_raw(self) -> None:
-        from billing_assets.landing.vendors import raw_tables
-        from billing_assets.raw.slices import WINNING_SLICE_COLUMNS
         from billing_assets.raw.store import RawStore
+        from billing_assets.warehouse.local.raw_views import raw_views
 
-        files = RawStore(self.workspace).files()
-        views = {
-            name: _view_over(list(files.parts.get(name, {}).values()), table.all_columns)
-            for name, table in raw_tables().items()
-        }
-        slices = [files.winning_slices] if files.winning_slices else []
-        views["winning_slices"] = _view_over(slices, WINNING_SLICE_COLUMNS)
+        views = raw_views(RawStore(self.workspace).files())
         with self._transaction() as connection:
             for name, select in views.items():
                 connection.execute(f"create or replace view {RAW}.{name} as {select}")
@@ -129,11 +121,3 @@ def duckdb_profile(settings: WarehouseSettings) -> dict[str, Any]:
         "config_options": {**engine.OFFLINE, **settings.duckdb_config()},
         "settings": {"timezone": "UTC", "file_search_path": ".."},
     }
-
-
-def _view_over(files: list[Path], columns: Mapping[str, Kind]) -> str:
-    if not files:
-        empty = ", ".join(f"null::{DUCKDB_TYPES[kind]} as {engine.identifier(name)}" for name, kind in columns.items())
-        return f"select {empty} where false"
-    # The paths are relative, so that the workspace can be moved.
-    return f"from read_parquet([{', '.join(map(engine.literal, files))}], hive_partitioning = false)"

@@ -35,54 +35,74 @@
 {%- endmacro %}
 
 
+{# A relation with every line, and at least the columns that are not its subject's. #}
+{% macro without_subjects(lines) -%}
+    {{ return(adapter.dispatch('without_subjects')(lines)) }}
+{%- endmacro %}
+
+{% macro duckdb__without_subjects(lines) %}{{ stored_part(lines, 'rest') }}{% endmacro %}
+
+{% macro bigquery__without_subjects(lines) %}{{ lines }}{% endmacro %}
+
+
 {% macro stored_part(lines, part) -%}
-    {{ lines.incorporate(path={'schema': 'billing_storage', 'identifier': lines.identifier ~ '_' ~ part}) }}
+    {{ return(lines.incorporate(path={'schema': 'billing_storage', 'identifier': lines.identifier ~ '_' ~ part})) }}
 {%- endmacro %}
 
 
 {# Like `window`, it replaces the days of its run in one transaction. #}
 {% materialization window_of_lines, adapter='duckdb' %}
-    {% set target_relation = this.incorporate(type='view') %}
     {% set existing = load_cached_relation(this) %}
     {% set window = config.get('meta')['window'] %}
     {% set in_window = partition_filter(window['column'], window['stage'], window['whole_months']) %}
     {% set subjects, rest = stored_part(this, 'subjects'), stored_part(this, 'rest') %}
     {% set shared = subject_columns() | join(', ') %}
     {% call statement('main') %}
-        create or replace temp view new_lines as ({{ compiled_code }}
-        );
-        {% if existing is none or should_full_refresh() %}
-            {% set columns = run_query('describe ' ~ compiled_code) %}
+        {% if existing is none or not existing.is_view or should_full_refresh() %}
             {% if existing is not none %}drop {{ existing.type }} {{ existing }};{% endif %}
-            create schema if not exists billing_storage;
-            create or replace table {{ subjects }} as select subject_key, {{ shared }} from new_lines limit 0;
-            create or replace table {{ rest }} (
-                {%- for name, type in columns | map('batch', 2) | map('first') if name not in subject_columns() %}
-                {{ name }} {{ type }}{{ ' using compression uncompressed' if name == 'source_line_item_id' }},
-                {%- endfor %}
-            );
-            create view {{ target_relation }} as
-            select {{ columns | map('first') | join(', ') }}
-            from {{ rest }} inner join {{ subjects }} using (subject_key);
+            {{ create_stored_parts(this, run_query('describe ' ~ compiled_code)) }}
+        {% else %}
+            delete from {{ rest }} where {{ in_window }};
+            delete from {{ subjects }} where subject_key not in (select distinct subject_key from {{ rest }});
         {% endif %}
 
-        delete from {{ rest }} where {{ in_window }};
-        insert into {{ rest }} by name select * exclude ({{ shared }}) from new_lines;
+        insert into {{ rest }} by name
+        select * exclude ({{ shared }}) from ({{ compiled_code }}
+        );
 
-        delete from {{ subjects }} where subject_key not in (select subject_key from {{ rest }});
-        -- One line of each new subject is enough, and its row number lets the scan of raw pass over the others.
-        create or replace temp table first_lines as
-        select subject_key, min(source_row) as source_row
-        from {{ rest }} anti join {{ subjects }} using (subject_key)
-        where {{ in_window }}
-        group by subject_key;
-
+        {#- One line of each new subject is enough, and its row number lets the scan of raw pass over the others. #}
         insert into {{ subjects }} by name
+        with first_lines as (
+            select subject_key, min(source_row) as source_row
+            from {{ rest }} anti join {{ subjects }} using (subject_key)
+            where {{ in_window }}
+            group by subject_key
+        )
         select distinct subject_key, {{ shared }}
-        from new_lines
-        semi join first_lines on new_lines.source_row is not distinct from first_lines.source_row
+        from ({{ compiled_code }}
+        ) as lines
+        semi join first_lines on lines.source_row is not distinct from first_lines.source_row
         where subject_key in (select subject_key from first_lines)
     {% endcall %}
     {% do adapter.commit() %}
-    {{ return({'relations': [target_relation]}) }}
+    {{ return({'relations': [this.incorporate(type='view')]}) }}
 {% endmaterialization %}
+
+
+{% macro create_stored_parts(lines, columns) %}
+    create schema if not exists {{ stored_part(lines, 'rest').schema }};
+    {%- for part in ['subjects', 'rest'] %}
+    create or replace table {{ stored_part(lines, part) }} (
+        {%- for column in columns %}
+        {%- set name = column['column_name'] %}
+        {%- if name == 'subject_key' or (name in subject_columns()) == (part == 'subjects') %}
+        {#- Line ids are random, so compressing them costs much and saves little. #}
+        {{ name }} {{ column['column_type'] }}{{ ' using compression uncompressed' if name == 'source_line_item_id' }},
+        {%- endif %}
+        {%- endfor %}
+    );
+    {%- endfor %}
+    create view {{ lines }} as
+    select {{ columns | map(attribute='column_name') | join(', ') }}
+    from {{ stored_part(lines, 'rest') }} inner join {{ stored_part(lines, 'subjects') }} using (subject_key);
+{% endmacro %}

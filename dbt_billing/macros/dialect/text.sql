@@ -41,3 +41,13 @@
 {% macro bigquery__fingerprint(columns) -%}
     farm_fingerprint(to_json_string(struct({{ columns | join(', ') }})))
 {%- endmacro %}
+
+
+{# Whether raw rows carry `text_key`, a fingerprint of their text. #}
+{% macro raw_has_text_key() -%}
+    {{ return(adapter.dispatch('raw_has_text_key')()) }}
+{%- endmacro %}
+
+{% macro duckdb__raw_has_text_key() %}{{ return(true) }}{% endmacro %}
+
+{% macro bigquery__raw_has_text_key() %}{{ return(false) }}{% endmacro %}

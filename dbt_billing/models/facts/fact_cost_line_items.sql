@@ -63,7 +63,7 @@ select
     account_key_preferred,
     account_key_fallback,
     unknown_code,
-    {{ fingerprint(subject_columns()) }} as subject_key,
+    subject_key,
     source_line_item_id,
     source_file,
     source_row,

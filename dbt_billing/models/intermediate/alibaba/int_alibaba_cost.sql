@@ -42,7 +42,7 @@ charges as (
         instance_tags as tags_flat,
         account_id || ':' || financial_unit as account_key_preferred,
         case when known_charge_type is null then 'line type ' || line_type end as unknown_code,
-        {{ origin_without_id() }}
+        {{ origin() }}
     from lines
 )
 

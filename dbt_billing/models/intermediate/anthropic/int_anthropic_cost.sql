@@ -34,11 +34,7 @@ with charges as (
             'service_tier': 'service_tier',
         }) }} as labels,
         {{ cast_as('null', 'text') }} as tags_flat,
-        {{ cast_as('null', 'text') }} as source_line_item_id,
-        source_file,
-        source_row,
-        delivery_id,
-        loaded_at
+        {{ origin() }}
     from {{ ref('stg_anthropic') }}
 )
 

@@ -6,7 +6,7 @@ with rules as (
 ),
 
 subjects as (
-    select * from {{ ref('int_subjects') }}
+    {{ subjects_of(ref('fact_cost_line_items')) }}
 ),
 
 subject_days as (

@@ -12,6 +12,6 @@ select
     sum(cost_list_usd) as cost_list_usd,
     sum(commitment_credits_usd) as commitment_credits_usd,
     {{ sum_money() }}
-from {{ ref('fact_cost_line_items') }}
+from {{ without_subjects(ref('fact_cost_line_items')) }}
 where {{ partition_filter(stage='lines') }}
 group by usage_date, subject_key, billing_period, lasts_a_day_at_most

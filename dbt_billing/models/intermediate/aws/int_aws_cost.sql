@@ -89,13 +89,10 @@ charges as (
                 and kind not in ('usage', 'discountedusage', 'savingsplancoveredusage', 'savingsplannegation')
                 then 'line type ' || line_type
         end as unknown_code,
-        line_item_id as source_line_item_id,
-        source_file,
-        source_row,
-        delivery_id,
-        loaded_at
+        {{ origin('line_item_id') }},
+        text_key
     from billed
 )
 
-select {{ line_item_columns(extras=['commitment_id', 'commitment_status', 'unknown_code']) }}
+select {{ line_item_columns(extras=['commitment_id', 'commitment_status', 'unknown_code'], text_key='text_key') }}
 from charges

@@ -77,7 +77,7 @@ charges as (
             when pricing_code not in ('', 'ondemand', 'payg', 'spot', 'reservation', 'savingsplan')
                 then 'pricing model ' || priced.pricing_model
         end as unknown_code,
-        {{ origin_without_id() }}
+        {{ origin() }}
     from priced
 )
 

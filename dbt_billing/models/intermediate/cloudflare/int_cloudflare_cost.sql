@@ -29,11 +29,7 @@ with charges as (
             'raw_payload': as_json('raw_payload'),
         }) }} as labels,
         {{ cast_as('null', 'text') }} as tags_flat,
-        line_item_id as source_line_item_id,
-        source_file,
-        source_row,
-        delivery_id,
-        loaded_at
+        {{ origin('line_item_id') }}
     from {{ ref('stg_cloudflare') }}
 )
 

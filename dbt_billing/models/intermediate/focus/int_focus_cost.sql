@@ -68,7 +68,7 @@ charges as (
                 then 'pricing category ' || pricing_category
             when status not in ('used', 'unused') then 'commitment status ' || commitment_discount_status
         end as unknown_code,
-        {{ origin_without_id() }}
+        {{ origin() }}
     from coded
 )
 

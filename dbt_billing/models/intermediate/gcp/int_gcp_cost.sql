@@ -65,7 +65,7 @@ charges as (
         case
             when kind not in ('regular', 'tax', 'adjustment', 'roundingerror') then 'cost type ' || cost_type
         end as unknown_code,
-        {{ origin_without_id() }}
+        {{ origin() }}
     from converted
 )
 

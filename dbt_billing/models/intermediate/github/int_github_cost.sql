@@ -30,11 +30,7 @@ with charges as (
             'workflow_path': 'workflow_path',
         }) }} as labels,
         {{ cast_as('null', 'text') }} as tags_flat,
-        {{ cast_as('null', 'text') }} as source_line_item_id,
-        source_file,
-        source_row,
-        delivery_id,
-        loaded_at
+        {{ origin() }}
     from {{ ref('stg_github') }}
 )
 

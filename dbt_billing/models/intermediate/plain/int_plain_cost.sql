@@ -25,11 +25,7 @@ with charges as (
         amount as cost_amortized,
         {{ json_object_text({'account_id': 'account_id', 'description': 'description'}) }} as labels,
         tags as tags_flat,
-        {{ cast_as('null', 'text') }} as source_line_item_id,
-        source_file,
-        source_row,
-        delivery_id,
-        loaded_at
+        {{ origin() }}
     from {{ ref('stg_plain') }}
 )
 

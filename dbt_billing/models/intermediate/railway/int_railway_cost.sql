@@ -55,11 +55,7 @@ charges as (
         case
             when environment_name is not null then {{ json_object_text({'environment': 'environment_name'}) }}
         end as tags_flat,
-        {{ cast_as('null', 'text') }} as source_line_item_id,
-        source_file,
-        source_row,
-        delivery_id,
-        loaded_at
+        {{ origin() }}
     from billed
 )
 

@@ -3,32 +3,81 @@
 -- The gate: the marts are built from this table, and it holds only days that passed every blocking check.
 -- dbt makes a model wait for a test when all the test's inputs are upstream of it.
 -- depends_on: {{ ref('cost_reconciliation_daily') }}
+{% set item = [
+    'vendor', 'payer_account_id', 'account_id', 'service', 'resource_id', 'currency', 'charge_type', 'pricing_model',
+    'commitment_id', 'commitment_status',
+] | join(', ') %}
 {% set grain = [
-    'usage_date', 'usage_month', 'billing_period', 'vendor', 'payer_account_id', 'account_id', 'org_unit_id',
-    'service', 'ucm_service', 'ucm_service_family', 'service_category', 'resource_id', 'env', 'app', 'currency',
-    'charge_type', 'pricing_model', 'commitment_id', 'commitment_status', 'is_unattributed', 'is_daily_usage',
+    'usage_date', 'usage_month', 'billing_period', 'org_unit_id', 'env', 'app', 'ucm_service', 'ucm_service_family',
+    'service_category', 'is_unattributed', 'is_daily_usage',
 ] | join(', ') %}
 
-with daily as (
+-- Subjects that differ only in what the marts leave out are one item. Its key is quicker to group by than its text.
+with items as (
+    select
+        {{ item }},
+        subject_key,
+        min(subject_key) over (partition by {{ item }}) as item_key
+    from {{ ref('int_subjects') }}
+),
+
+decisions as (
+    select * from {{ ref('int_attribution_decisions') }}
+    where {{ partition_filter() }}
+),
+
+subject_days as (
+    select
+        *,
+        {{ month_start('usage_date') }} as usage_month
+    from {{ ref('int_subject_days') }}
+    where {{ partition_filter() }}
+),
+
+owned as (
+    select
+        *,
+        {{ is_unattributed() }} as is_unattributed,
+        items.charge_type = 'usage' and subject_days.lasts_a_day_at_most as is_daily_usage
+    from subject_days
+    left join items using (subject_key)
+    left join decisions using (usage_date, subject_key)
+),
+
+daily as (
     select
         {{ grain }},
+        item_key,
         {{ cast_as('sum(line_count)', 'integer') }} as line_count,
         max(last_usage_end) as last_usage_end,
         sum(cost_list_usd) as cost_list_usd,
         sum(commitment_credits_usd) as commitment_credits_usd,
         {{ sum_money() }}
-    from {{ ref('int_attributed_days') }}
-    group by {{ grain }}
+    from owned
+    group by {{ grain }}, item_key
+),
+
+described as (
+    select
+        {{ grain }},
+        {{ item }},
+        daily.line_count,
+        daily.last_usage_end,
+        daily.cost_list_usd,
+        daily.commitment_credits_usd,
+        {{ money_columns() | join(', ') }}
+    from daily
+    left join items on daily.item_key = items.subject_key
 )
 
 select
-    daily.*,
+    described.*,
     case
-        when daily.currency = settings.home_currency then daily.cost_net
-        when settings.home_currency = 'USD' then daily.cost_usd
-        else {{ divide_money('daily.cost_usd', 'rates.usd_per_unit', 'rate') }}
+        when described.currency = settings.home_currency then described.cost_net
+        when settings.home_currency = 'USD' then described.cost_usd
+        else {{ divide_money('described.cost_usd', 'rates.usd_per_unit', 'rate') }}
     end as cost_home
-from daily
+from described
 cross join {{ source('billing_raw', 'config_settings') }} as settings
 left join {{ source('billing_raw', 'config_fx_rates') }} as rates
-    on settings.home_currency = rates.currency and daily.usage_month = rates.month
+    on settings.home_currency = rates.currency and described.usage_month = rates.month

@@ -7,10 +7,6 @@ models:
     description: >-
       The attributed fact, summed by day, account and coded column for the checks.
 
-  - name: int_attributed_days
-    description: >-
-      The line items, summed by subject and day, with their owners.
-
   - name: int_cost_daily
     description: >-
       The finest roll-up, from which the marts are built. It holds only days that passed every blocking check.

@@ -33,6 +33,7 @@ select
     source_row,
     delivery_id,
     loaded_at,
+    {{ 'text_key' if raw_has_text_key() else cast_as('null', 'integer') }} as text_key,
     coalesce(line_item_currency_code, 'USD') as currency,
     coalesce(variant = 'net', false) as report_has_net_values,
     coalesce(reservation_net_effective_cost, reservation_effective_cost) as reservation_effective_cost,

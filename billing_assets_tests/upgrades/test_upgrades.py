@@ -1,0 +1,86 @@
+"""What an earlier release stored opens whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from billing_assets.landing.vendors.aws import AWS_CUR
+from billing_assets.raw.change import read_sql
+from billing_assets_tests.support import as_csv, cur_line
+
+# Written by 0.1.0: march.csv with 1 + 2 + 4 USD of `vm` on 1 to 3 March, and a table's 8 USD on 1 February.
+FORMAT_1 = Path(__file__).with_name("raw_format_1")
+WINNING = "billing_raw.aws_cur_raw inner join billing_raw.winning_slices using (part_id, usage_date, scope)"
+BY_APP = "select app, sum(cost_usd) from billing_marts.fct_cost_daily group by app order by app"
+
+
+@pytest.fixture
+def old(site):
+    shutil.copytree(FORMAT_1, site.workspace.raw_dir)
+    days = [("2026-03-03", 40), ("2026-03-04", 80)]
+    lines = [cur_line(day, cost, resource_id="vm", tags={"app": "web"}) for day, cost in days]
+    site.write("later.csv", as_csv(lines))
+    return site
+
+
+def test_a_store_of_format_1_keeps_its_files_and_takes_new_ones(old):
+    raw = old.workspace.raw_dir
+    assert "march.csv" in old.billing("status", "--deliveries").stdout
+
+    old.billing("load", "later.csv")
+
+    by_resource = (
+        f"select line_item_resource_id, sum(line_item_unblended_cost), count(distinct text_key) from {WINNING}"
+    )
+    assert old.rows(f"{by_resource} group by 1 order by 1") == [("disk", 8, 1), ("vm", 1 + 2 + 40 + 80, 1)]
+    assert json.loads((raw / "catalog.json").read_text())["format_version"] == 2
+    for file in FORMAT_1.glob("[ors]*/*"):
+        assert (raw / file.relative_to(FORMAT_1)).read_bytes() == file.read_bytes()
+
+
+def test_rows_of_both_formats_are_built_together_and_a_delivery_can_be_taken_back(old):
+    # The table is no longer in the settings, so the run lets it go.
+    old.billing("run", "later.csv")
+    assert old.rows(BY_APP) == [("web", 1 + 2 + 40 + 80)]
+
+    old.billing("unload", "later.csv")
+    old.billing("run")
+    assert old.rows(BY_APP) == [("web", 1 + 2 + 4)]
+
+
+def test_parts_of_both_formats_can_be_compared(old):
+    old.write("same.csv", as_csv([cur_line("2026-03-02", 2, resource_id="vm", tags={"app": "web"})]))
+    old.billing("load", "same.csv")
+    march, february = (str(FORMAT_1 / "rows" / f"{part}.parquet") for part in ("06a6e80faf651bc9", "cb7c31b4bde74e21"))
+    [new] = [file for file in old.workspace.raw_dir.glob("rows/*") if not (FORMAT_1 / "rows" / file.name).exists()]
+
+    moved = read_sql("moved_rows").format(row_hash=AWS_CUR.row_hash_sql())
+    assert duckdb.execute(moved, {"part": [march], "new": [str(new), february], "old": [february]}).fetchall() == [(1,)]
+
+
+def test_a_warehouse_with_whole_lines_is_built_again_by_the_next_run(old):
+    old.billing("run")
+    state = old.workspace.state_dir
+    with duckdb.connect(state / "warehouse" / "billing.duckdb") as warehouse:
+        warehouse.execute("""
+            create temp table whole as from billing_norm.fact_cost_line_items;
+            drop view billing_norm.fact_cost_line_items;
+            create table billing_norm.fact_cost_line_items as from whole;
+            drop schema billing_storage cascade;
+            drop table billing_attrib.int_subject_days
+        """)
+    ledger = state / "built_days" / "duckdb.json"
+    ledger.write_text(json.dumps(json.loads(ledger.read_text()) | {"models": "of 0.1.0"}))
+
+    assert old.value("select sum(cost_usd) from billing_attrib.fact_cost_attributed") == 7
+    rules = old.home / "config" / "dim_cost_allocation_rules.csv"
+    for question in (["explain", "--resource", "vm"], ["preview", "--rules", rules]):
+        assert "as after an upgrade.\n`billing run` builds them again." in old.billing(*question, expect=2).stderr
+
+    old.billing("run")
+
+    assert old.rows(BY_APP) == [("web", 7)]
+    assert "7.00 USD in 3 lines" in old.billing("explain", "--resource", "vm").stdout
