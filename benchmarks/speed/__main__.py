@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks.speed.bill import Bill, rules, write_month
-from benchmarks.speed.process import Cost, best_of, measure
+from benchmarks.speed.process import Cost, best_of, measure, typical
 from billing_assets.pipeline.build import window_variables
 from billing_assets.pipeline.project import dbt_environment
 from billing_assets.warehouse import open_warehouse
@@ -23,6 +23,7 @@ from billing_assets.workspace.folder import Workspace
 HERE = Path(__file__).parent
 BIN = Path(sys.executable).parent
 BILLING = BIN / "billing"
+TURNS = 3
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,15 @@ class Bench:
         subprocess.run([sys.executable, "-c", "import billing_assets.definitions"], cwd=home, check=True)
         return home
 
-    def floor(self, bill: Bill) -> Cost:
+    def beside_floor(self, bill: Bill, workspace: str) -> tuple[Cost, Cost]:
+        """A first run and its floor. They take turns, so that a slow minute of the machine falls on both."""
         database = self.folder / "floor.duckdb"
-        costs = []
-        for _ in range(2):
-            costs.append(measure(sys.executable, HERE / "floor.py", bill.path, database))
+        runs, floors = [], []
+        for _ in range(TURNS):
+            floors.append(measure(sys.executable, HERE / "floor.py", bill.path, database))
             database.unlink()
-        return min(costs, key=lambda cost: cost.seconds)
+            runs.append(run(self.workspace(workspace), bill))
+        return typical(runs), typical(floors)
 
     def first_run(self, bill: Bill, rule_count: int = 200, settings: str = "") -> Cost:
         return run(self.workspace("scratch", rule_count, settings), bill)
@@ -77,12 +80,16 @@ class Bench:
         return self.bill(self.lines)
 
     @cached_property
-    def month_floor(self) -> Cost:
-        return self.floor(self.month)
+    def _month_costs(self) -> tuple[Cost, Cost]:
+        return self.beside_floor(self.month, "month")
 
-    @cached_property
+    @property
     def month_run(self) -> Cost:
-        return run(self.workspace("month"), self.month)
+        return self._month_costs[0]
+
+    @property
+    def month_floor(self) -> Cost:
+        return self._month_costs[1]
 
 
 def write_rules(home: Path, lines: list[str]) -> None:
@@ -129,7 +136,7 @@ def many_rules(bench: Bench) -> Iterator[Figure]:
 
 def csv(bench: Bench) -> Iterator[Figure]:
     bill = bench.bill(bench.lines // 5, "csv.gz")
-    yield ratio(f"{bench.lines // 5:,} lines of gzipped CSV", bench.first_run(bill), bench.floor(bill), 4)
+    yield ratio(f"{bench.lines // 5:,} lines of gzipped CSV", *bench.beside_floor(bill, "scratch"), 4)
 
 
 def peer(bench: Bench) -> Iterator[Figure]:

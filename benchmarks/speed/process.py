@@ -1,10 +1,11 @@
 """Times a whole process and its children."""
 
 import os
+import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,3 +47,8 @@ def measure(*command: object, cwd: Path | None = None, env: Mapping[str, str] | 
 
 def best_of(times: int, *command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> Cost:
     return min((measure(*command, cwd=cwd, env=env) for _ in range(times)), key=lambda cost: cost.seconds)
+
+
+def typical(costs: Sequence[Cost]) -> Cost:
+    """The median time, and the highest peak."""
+    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.peak_gib for cost in costs))
