@@ -91,7 +91,9 @@ class DuckDBSource(Source):
                 change.engine.execute(
                     f"copy ({_numbered(layout.table, conformed)}) to {literal(rows)} (format parquet)"
                 )
-            slices = change.engine.sql(summary_sql(layout.table, _row_hash(layout.table)), params={"rows": str(rows)})
+            slices = change.engine.sql(
+                summary_sql(layout.table, _hash_with_line_id(layout.table)), params={"rows": str(rows)}
+            )
             copied = replace(piece, stamp=stamp, part=part, rows=count)
             yield Copied([copied], slices.to_arrow_table().cast(PART_SLICES))
 
@@ -159,14 +161,14 @@ def _content_sql(relation: duckdb.DuckDBPyRelation) -> str:
     return f"count(*), sum({hash_sql(texts, others)})"
 
 
-def _row_hash(table: RawTable) -> str:
+def _hash_with_line_id(table: RawTable) -> str:
     """Line ids count too: the old copy is dropped, so the facts must lead to the new one."""
     return replace(table, volatile=()).row_hash_sql()
 
 
 def _numbered(table: RawTable, conformed: Path) -> str:
     """A row's number must not depend on the other days, or an unchanged day would differ from its new copy."""
-    number = f"row_number() over (partition by usage_date, scope order by {_row_hash(table)})"
+    number = f"row_number() over (partition by usage_date, scope order by {_hash_with_line_id(table)})"
     file = f"read_parquet({literal(conformed)}, hive_partitioning = false)"
     return f"select * replace ({number} as source_row) from {file}"
 

@@ -39,13 +39,14 @@ def observe(
     *,
     only_if_changed: bool = False,
 ) -> Observed:
-    """Copy what changed, for all tables or for none.
+    """Copy what changed, for all tables or for none. Every run starts here, so it also ends an upgrade of the store.
 
     Metadata is always compared in full. `since` bounds only the tables whose rows must be read to find a change,
     and `only_if_changed` leaves those alone unless their metadata changed too.
     """
     with take_turn(workspace, progress), _open_sources(workspace) as sources:
-        known = RawStore(workspace).watched()
+        store = RawStore(workspace)
+        known, is_outdated = store.watched(), store.has_outdated_winners()
         readings = {}
         for source, look in [(source, source.look()) for source in sources]:
             last = known.get(source.name)
@@ -53,13 +54,13 @@ def observe(
             if not last or last.stamp != look.stamp or lost or not (last.is_complete or only_if_changed):
                 progress(f"Looking for changes in {source.name}")
                 readings[source.name] = _Reading(source, look, source.survey(last, since or {}), lost)
-        if not readings and [source.name for source in sources] == _in_order(known):
+        if not readings and not is_outdated and [source.name for source in sources] == _in_order(known):
             return Observed([], 0)
         with changing(workspace, progress) as change:
             read = {name: _take_in(change, reading, known.get(name)) for name, reading in readings.items()}
             now = {each.name: replace((known | read)[each.name], place=at) for at, each in enumerate(sources)}
             change.catalog.watched = now
-            if _what_counts(now) != _what_counts(known):
+            if is_outdated or _what_counts(now) != _what_counts(known):
                 decide(change)
     old = {piece.part for watched in known.values() for piece in watched.parts}
     copied = [piece for watched in now.values() for piece in watched.parts if piece.part not in old]

@@ -78,7 +78,7 @@ class RawTable:
 
     @property
     def text_key_sql(self) -> str:
-        """A hash of the row's text. The store keeps it as `text_key`, so that rows compare without reading that."""
+        """A hash of the text columns that are not volatile. As `text_key`, it is quicker to read than they are."""
         return hash_sql(self._lasting_columns(of_text=True))
 
     def row_hash_sql(self, text_key: str | None = None) -> str:

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -12,6 +12,7 @@ from pydantic_core import from_json
 
 from billing_assets.errors import Refusal
 from billing_assets.files import flush_to_disk, write_atomically
+from billing_assets.raw.migrations import from_version_1
 from billing_assets.raw.records import Catalog
 
 FORMAT_VERSION = 2
@@ -59,7 +60,8 @@ class RawFolder:
                     f"{path} has format version {document['format_version']}, and this release reads"
                     f" {FORMAT_VERSION}.\nUpgrade billing-assets to use this workspace."
                 )
-            return _upgraded(_CATALOG.validate_python(document))
+            catalog = _CATALOG.validate_python(document)
+            return from_version_1(catalog) if catalog.format_version == 1 else catalog
         except (ValidationError, ValueError, KeyError, TypeError):
             raise self._broken(f"{path} is damaged") from None
 
@@ -103,14 +105,6 @@ class RawFolder:
         needed = {self.root / file for file in _files_of(catalog)}
         stored = [path for name in _FOLDERS for path in self.root.glob(f"{name}/*")]
         return [path for path in (*stored, *self.root.glob(f".{_CATALOG_FILE}.*")) if path not in needed]
-
-
-def _upgraded(catalog: Catalog) -> Catalog:
-    """Version 2 added a column to new rows. Older files stay as they are, and the next commit records which."""
-    if catalog.format_version == FORMAT_VERSION:
-        return catalog
-    pieces = [piece.part for watched in catalog.watched.values() for piece in watched.parts]
-    return replace(catalog, format_version=FORMAT_VERSION, parts_without_text_key=(*catalog.parts, *pieces))
 
 
 def _files_of(catalog: Catalog) -> set[Path]:

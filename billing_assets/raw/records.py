@@ -157,6 +157,7 @@ class Winners:
     day_digests: dict[date, str] = field(default_factory=dict)
     vendor_days: dict[str, list[date]] = field(default_factory=dict)
     tables: dict[str, TableSummary] = field(default_factory=dict)
+    is_outdated: bool = False  # an earlier release chose them
 
 
 @dataclass

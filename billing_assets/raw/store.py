@@ -32,6 +32,9 @@ class RawStore:
     def watched(self) -> dict[str, Watched]:
         return self._catalog().watched
 
+    def has_outdated_winners(self) -> bool:
+        return self._catalog().winners.is_outdated
+
     def day_digests(self) -> dict[date, str]:
         """For each day with winning rows, a value that changes when what the day is built from changes."""
         return self._catalog().winners.day_digests

@@ -51,7 +51,12 @@ def decide(change: Change, *, refuse_ties_of: int | None = None) -> None:
     # The latest export holds back the earlier ones, even where it loses itself.
     places = "select delivery, min(if(is_latest_export, 1, place)) from ranked group by delivery"
     prune(change, {deliveries[index].id: place for index, place in change.engine.execute(places).fetchall()})
-    kept = [delivery.id for delivery in catalog.kept() if delivery.table not in READ_ACROSS_DAYS]
+    weakly_digested = set(catalog.parts_without_text_key)
+    kept = [
+        delivery.id
+        for delivery in catalog.kept()
+        if delivery.table not in READ_ACROSS_DAYS and weakly_digested.isdisjoint(each.part for each in delivery.members)
+    ]
     change.engine.execute("update deliveries set may_stay_source = delivery_id in (select unnest(?::text[]))", [kept])
 
     change.run_sql("choose_slices")

@@ -5,16 +5,24 @@ import shutil
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 import pytest
 
+from billing_assets.external.observe import observe, unread_changes
 from billing_assets.landing.vendors.aws import AWS_CUR
 from billing_assets.raw.change import read_sql
-from billing_assets_tests.support import as_csv, cur_line
+from billing_assets_tests.support import LOOKALIKES, as_csv, cur_line
 
-# Written by 0.1.0: march.csv with 1 + 2 + 4 USD of `vm` on 1 to 3 March, and a table's 8 USD on 1 February.
+# Written by 0.1.0. march.csv has 1 + 2 + 4 USD of `vm` on 1 to 3 March, and a DuckDB table 8 USD on 1 February.
+# january.csv has 16 USD of the first of LOOKALIKES, and restated.csv moves them to the second.
 FORMAT_1 = Path(__file__).with_name("raw_format_1")
 WINNING = "billing_raw.aws_cur_raw inner join billing_raw.winning_slices using (part_id, usage_date, scope)"
 BY_APP = "select app, sum(cost_usd) from billing_marts.fct_cost_daily group by app order by app"
+
+
+def part_of(name):
+    deliveries = json.loads((FORMAT_1 / "catalog.json").read_text())["deliveries"].values()
+    return next(delivery["members"][0]["part"] for delivery in deliveries if delivery["name"] == name)
 
 
 @pytest.fixture
@@ -35,7 +43,11 @@ def test_a_store_of_format_1_keeps_its_files_and_takes_new_ones(old):
     by_resource = (
         f"select line_item_resource_id, sum(line_item_unblended_cost), count(distinct text_key) from {WINNING}"
     )
-    assert old.rows(f"{by_resource} group by 1 order by 1") == [("disk", 8, 1), ("vm", 1 + 2 + 40 + 80, 1)]
+    assert old.rows(f"{by_resource} group by 1 order by 1") == [
+        (LOOKALIKES[1], 16, 1),
+        ("disk", 8, 1),
+        ("vm", 1 + 2 + 40 + 80, 1),
+    ]
     assert json.loads((raw / "catalog.json").read_text())["format_version"] == 2
     for file in FORMAT_1.glob("[ors]*/*"):
         assert (raw / file.relative_to(FORMAT_1)).read_bytes() == file.read_bytes()
@@ -44,21 +56,48 @@ def test_a_store_of_format_1_keeps_its_files_and_takes_new_ones(old):
 def test_rows_of_both_formats_are_built_together_and_a_delivery_can_be_taken_back(old):
     # The table is no longer in the settings, so the run lets it go.
     old.billing("run", "later.csv")
-    assert old.rows(BY_APP) == [("web", 1 + 2 + 40 + 80)]
+    assert old.rows(BY_APP) == [("unknown", 16), ("web", 1 + 2 + 40 + 80)]
 
     old.billing("unload", "later.csv")
     old.billing("run")
-    assert old.rows(BY_APP) == [("web", 1 + 2 + 4)]
+    assert old.rows(BY_APP) == [("unknown", 16), ("web", 1 + 2 + 4)]
+
+
+def test_the_first_run_takes_in_restatements_that_the_old_digests_missed(old):
+    with duckdb.connect(old.folder / "lake.duckdb") as lake:
+        lake.from_arrow(pa.Table.from_pylist([cur_line("2026-02-01", 8, resource_id="renamed")])).create("cur")
+    old.write("home/billing.toml", 'sources.duckdb_tables = [{ file = "../lake.duckdb", table = "cur" }]')
+    # As if the old release had seen the table's file as it is now.
+    [look] = unread_changes(old.workspace).values()
+    catalog = old.workspace.raw_dir / "catalog.json"
+    document = json.loads(catalog.read_text())
+    document["watched"]["../lake.duckdb:cur"]["stamp"] = look.stamp
+    catalog.write_text(json.dumps(document))
+
+    old.billing("run")
+
+    by_resource = "select resource_id, sum(cost_usd) from billing_marts.fct_cost_daily group by 1 order by 1"
+    assert old.rows(by_resource) == [(LOOKALIKES[1], 16), ("renamed", 8), ("vm", 7)]
+    assert "Nothing to do" in old.billing("run").stdout
+
+
+def test_a_store_without_tables_is_decided_again_too(old):
+    catalog = old.workspace.raw_dir / "catalog.json"
+    catalog.write_text(json.dumps(json.loads(catalog.read_text()) | {"watched": {}}))
+
+    observe(old.workspace)
+
+    assert old.value(f"select line_item_resource_id from {WINNING} where usage_date = '2026-01-01'") == LOOKALIKES[1]
 
 
 def test_parts_of_both_formats_can_be_compared(old):
     old.write("same.csv", as_csv([cur_line("2026-03-02", 2, resource_id="vm", tags={"app": "web"})]))
     old.billing("load", "same.csv")
-    march, february = (str(FORMAT_1 / "rows" / f"{part}.parquet") for part in ("06a6e80faf651bc9", "cb7c31b4bde74e21"))
+    march, january = (str(FORMAT_1 / "rows" / f"{part_of(name)}.parquet") for name in ("march.csv", "january.csv"))
     [new] = [file for file in old.workspace.raw_dir.glob("rows/*") if not (FORMAT_1 / "rows" / file.name).exists()]
 
     moved = read_sql("moved_rows").format(row_hash=AWS_CUR.row_hash_sql())
-    assert duckdb.execute(moved, {"part": [march], "new": [str(new), february], "old": [february]}).fetchall() == [(1,)]
+    assert duckdb.execute(moved, {"part": [march], "new": [str(new), january], "old": [january]}).fetchall() == [(1,)]
 
 
 def test_a_warehouse_with_whole_lines_is_built_again_by_the_next_run(old):
@@ -75,12 +114,12 @@ def test_a_warehouse_with_whole_lines_is_built_again_by_the_next_run(old):
     ledger = state / "built_days" / "duckdb.json"
     ledger.write_text(json.dumps(json.loads(ledger.read_text()) | {"models": "of 0.1.0"}))
 
-    assert old.value("select sum(cost_usd) from billing_attrib.fact_cost_attributed") == 7
+    assert old.value("select sum(cost_usd) from billing_attrib.fact_cost_attributed") == 16 + 7
     rules = old.home / "config" / "dim_cost_allocation_rules.csv"
     for question in (["explain", "--resource", "vm"], ["preview", "--rules", rules]):
         assert "as after an upgrade.\n`billing run` builds them again." in old.billing(*question, expect=2).stderr
 
     old.billing("run")
 
-    assert old.rows(BY_APP) == [("web", 7)]
+    assert old.rows(BY_APP) == [("unknown", 16), ("web", 7)]
     assert "7.00 USD in 3 lines" in old.billing("explain", "--resource", "vm").stdout

@@ -3,7 +3,7 @@ with subject_days as (
     select distinct
         usage_date,
         subject_key
-    from {{ ref('int_subject_days') }}
+    from {{ ref('fact_cost_line_items') }}
     where {{ partition_filter() }}
 ),
 
