@@ -20,7 +20,7 @@ def open_built(workspace: Workspace, period: Period, warn: Callable[[str], objec
     if not warehouse.is_built():
         raise Refusal("Nothing is built yet.\n`billing run PATH` loads your bills and makes the tables.")
     if warning := _staleness(workspace, warehouse, period):
-        warn(f"{warning}\nThis answer is from the tables as last built; `billing run` brings them up to date.\n")
+        warn(f"{warning}\nAnswers come from the tables as last built; `billing run` brings them up to date.\n")
     return warehouse
 
 

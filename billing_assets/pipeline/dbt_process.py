@@ -37,7 +37,7 @@ def _build(arguments: list[str]) -> None:
     outcome = dbtRunner().invoke([*arguments, "--no-write-json"])
     if isinstance(outcome.result, RunExecutionResult):
         outcome.result.write("target/run_results.json")
-    sys.exit(str(outcome.exception) if outcome.exception else not outcome.success)
+    sys.exit(2 if outcome.exception else int(not outcome.success))  # as dbt does, which has logged the cause
 
 
 if __name__ == "__main__":

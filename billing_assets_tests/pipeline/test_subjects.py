@@ -47,3 +47,16 @@ def test_lines_without_a_row_number_keep_their_subjects(built, tmp_path, monkeyp
 
     lines = "select resource_id, count(source_row), sum(cost_usd) from billing_norm.fact_cost_line_items group by 1"
     assert sorted(built.rows(lines)) == [("r1", 0, 1), ("r2", 0, 2), ("vm", 3, 700)]
+
+
+def test_an_edited_project_may_describe_lines_by_their_amounts_and_days(built, tmp_path, monkeypatch):
+    def describe(sql):
+        return sql.replace("        sku,", "        if(cost_net > 150, 'large', 'small') as sku, 1 as \"Cost Center\",")
+
+    project = edited_project(tmp_path / "dbt", "fact_cost_line_items.sql", describe)
+    monkeypatch.setenv("BILLING_DBT_PROJECT", str(project))
+
+    built.billing("run")
+
+    by_sku = 'select sku, "Cost Center", sum(cost_usd) from billing_attrib.fact_cost_attributed group by all order by 1'
+    assert built.rows(by_sku) == [("large", 1, 600), ("small", 1, 100)]

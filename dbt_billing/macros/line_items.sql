@@ -51,6 +51,15 @@
 {% endmacro %}
 
 
+{#
+    The fact's subject key. The one from the vendor's model is quicker, but holds only while nothing that it misses
+    changes a subject column. Tests hold the shipped project to that; a user's own copy hashes the final columns.
+#}
+{% macro final_subject_key() -%}
+    {{ fingerprint(subject_columns()) if execute and env_var('BILLING_DBT_PROJECT', '') else 'subject_key' }}
+{%- endmacro %}
+
+
 {% macro money_columns() %}
     {{ return([
         'cost_list', 'cost_unblended', 'credits', 'cost_net', 'cost_amortized', 'cost_usd', 'cost_amortized_usd',

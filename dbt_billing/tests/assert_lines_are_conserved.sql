@@ -1,6 +1,7 @@
 -- Naming the reconciliation mart lets it be built even when this check blocks.
 -- depends_on: {{ ref('cost_reconciliation_daily') }}
 -- depends_on: {{ ref('fact_cost_attributed') }}
+-- The line items are read as their sums by subject, so this also proves the sums that the marts are built from.
 {% set line_items -%}
     (
         select days.*, subjects.vendor, subjects.currency

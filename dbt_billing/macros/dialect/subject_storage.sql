@@ -70,7 +70,7 @@
         select * exclude ({{ shared }}) from ({{ compiled_code }}
         );
 
-        {#- One line of each new subject is enough, and its row number lets the scan of raw pass over the others. #}
+        {#- A key's lines all have the same text, so one is enough. Its row number lets the scan skip the others. #}
         insert into {{ subjects }} by name
         with first_lines as (
             select subject_key, min(source_row) as source_row
@@ -97,12 +97,13 @@
         {%- set name = column['column_name'] %}
         {%- if name == 'subject_key' or (name in subject_columns()) == (part == 'subjects') %}
         {#- Line ids are random, so compressing them costs much and saves little. #}
-        {{ name }} {{ column['column_type'] }}{{ ' using compression uncompressed' if name == 'source_line_item_id' }},
+        {{ adapter.quote(name) }} {{ column['column_type'] }}
+        {{- ' using compression uncompressed' if name == 'source_line_item_id' }},
         {%- endif %}
         {%- endfor %}
     );
     {%- endfor %}
     create view {{ lines }} as
-    select {{ columns | map(attribute='column_name') | join(', ') }}
+    select {% for column in columns %}{{ adapter.quote(column['column_name']) }}, {% endfor %}
     from {{ stored_part(lines, 'rest') }} inner join {{ stored_part(lines, 'subjects') }} using (subject_key);
 {% endmacro %}
