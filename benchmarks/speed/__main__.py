@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks.speed.bill import Bill, rules, write_month
-from benchmarks.speed.process import Cost, best_of, measure, typical
+from benchmarks.speed.process import Cost, best_of, cache, measure, typical
 from billing_assets.pipeline.build import window_variables
 from billing_assets.pipeline.project import dbt_environment
 from billing_assets.warehouse import open_warehouse
@@ -67,6 +67,7 @@ class Bench:
         database = self.folder / "floor.duckdb"
         runs, floors = [], []
         for _ in range(TURNS):
+            cache(bill.path)
             floors.append(measure(sys.executable, HERE / "floor.py", bill.path, database))
             database.unlink()
             runs.append(run(self.workspace(workspace), bill))
@@ -98,6 +99,7 @@ def write_rules(home: Path, lines: list[str]) -> None:
 
 
 def run(home: Path, bill: Bill, *, load: bool = True) -> Cost:
+    cache(bill.path)
     cost = measure(BILLING, "run", "--home", home, *[bill.path] * load)
     for table in ("fct_cost_daily", "fct_cost_monthly"):
         found = open_warehouse(Workspace(home)).query(
@@ -148,6 +150,7 @@ def peer(bench: Bench) -> Iterator[Figure]:
     converted.mkdir(exist_ok=True)
     source = ["--provider", "aws", "--data-format", "parquet", "--parquet-data-format", "dataset"]
     paths = ["--data-path", bill.path.parent, "--export-path", converted]
+    cache(bill.path)
     theirs = measure(environment / "bin" / "focus-converter", "convert", *source, *paths)
     shutil.rmtree(converted)
     name = f"{bench.lines // 2:,} lines, against focus-converter (it only converts, and writes more columns)"

@@ -52,3 +52,10 @@ def best_of(times: int, *command: object, cwd: Path | None = None, env: Mapping[
 def typical(costs: Sequence[Cost]) -> Cost:
     """The median time, and the highest peak."""
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.peak_gib for cost in costs))
+
+
+def cache(path: Path) -> None:
+    """Read a file, so that no side of a ratio waits for the disk while the other does not."""
+    with path.open("rb") as file:
+        while file.read(2**20):
+            pass
