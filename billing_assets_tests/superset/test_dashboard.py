@@ -108,7 +108,7 @@ def test_each_filter_narrows_the_total(tab):
         apply(total)
 
     page.locator("[data-test=time-range-trigger]").click()
-    page.get_by_role("combobox", name="Range type").click(force=True)
+    page.get_by_role("combobox", name="Range type").press("ArrowDown")  # a click can miss while the popover grows
     page.locator(".ant-select-item-option:visible").get_by_text("Advanced").click()
     for box, day in zip(page.locator(".ant-popover input.ant-input").all(), ["2026-03-01", "2026-04-01"], strict=True):
         box.fill(day)
