@@ -45,6 +45,10 @@ if __name__ == "__main__":
     collect_garbage_rarely()
     from dbt.cli.main import cli
 
-    arguments = sys.argv[1:] or _await_command()
-    gc.freeze()
-    (cli if sys.argv[1:] else _build)(arguments)
+    if sys.argv[1:]:
+        gc.freeze()
+        cli(sys.argv[1:])
+    else:
+        arguments = _await_command()
+        gc.freeze()
+        _build(arguments)

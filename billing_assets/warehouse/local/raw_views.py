@@ -22,10 +22,12 @@ def _rows(table: RawTable, files: RawFiles) -> str:
     keyed = [path for part, path in parts.items() if part not in files.parts_without_text_key]
     unkeyed = [path for part, path in parts.items() if part in files.parts_without_text_key]
     with_key = f"select {', '.join(map(identifier, table.all_columns))}, {table.text_key_sql} as text_key"
-    selects = [f"select * exclude (row_hash) from {_read(keyed)}"] if keyed else []
-    if unkeyed or not keyed:
-        selects.append(f"{with_key} from {_read(unkeyed) if unkeyed else _no_rows(table.all_columns)}")
-    return " union all ".join(selects)
+    selects = []
+    if keyed:
+        selects.append(f"select * exclude (row_hash) from {_read(keyed)}")
+    if unkeyed:
+        selects.append(f"{with_key} from {_read(unkeyed)}")
+    return " union all ".join(selects) or f"{with_key} from {_no_rows(table.all_columns)}"
 
 
 def _read(files: Collection[Path]) -> str:

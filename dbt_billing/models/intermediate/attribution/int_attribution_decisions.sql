@@ -5,6 +5,7 @@ with rules as (
     select * from {{ ref('dim_cost_allocation_rules') }}
 ),
 
+-- Not int_subjects: its filter adds nothing to the joins below, and misleads DuckDB about their sizes.
 subjects as (
     {{ subjects_of(ref('fact_cost_line_items')) }}
 ),
