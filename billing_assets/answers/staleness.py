@@ -29,11 +29,11 @@ def blaming_changed_models(workspace: Workspace, warehouse: Warehouse) -> Iterat
     """Questions are compiled from today's models, which may need tables that the last run did not make."""
     try:
         yield
-    except Refusal:
+    except Refusal as refusal:
         if read_ledger(workspace, warehouse).models == project_digest():
             raise
         raise Refusal(
-            "The models have changed since the tables were built, as after an upgrade.\n"
+            f"{refusal}\n\nThe models have changed since the tables were built, as after an upgrade.\n"
             "`billing run` builds them again. Then ask again."
         ) from None
 

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from billing_assets_tests.support import edited_project
+
 
 def table_rows(output):
     return [re.split(r"\s{2,}", line.strip()) for line in output.splitlines()]
@@ -65,3 +67,9 @@ def test_a_filter_is_a_value_and_never_sql(built):
 )
 def test_what_cannot_be_answered_is_refused(site, arguments, message):
     assert message in site.billing("explain", *arguments, expect=2).output
+
+
+def test_a_fault_in_an_edited_project_is_named(built, tmp_path, monkeypatch):
+    project = edited_project(tmp_path / "dbt", "int_subjects.sql", lambda sql: sql + "{{ ref('misspelt') }}")
+    monkeypatch.setenv("BILLING_DBT_PROJECT", str(project))
+    assert "'misspelt' which was not found" in built.billing("explain", "--resource", "db-1", expect=2).stderr
