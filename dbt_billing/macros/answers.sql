@@ -73,3 +73,11 @@
 {% macro days_between(first, last) -%}
     {{ cast_as(seconds_between(cast_as(first, 'timestamp'), cast_as(last, 'timestamp')) ~ ' / 86400', 'integer') }}
 {%- endmacro %}
+
+
+{# Whether a row of `costs` passes every filter of a row of `budgets`. #}
+{% macro counts_toward_budget() -%}
+    {%- for name in ['vendor', 'env', 'app', 'org_unit_id'] -%}
+        {{ ' and ' if not loop.first }}coalesce(budgets.{{ name }}, costs.{{ name }}) = costs.{{ name }}
+    {%- endfor -%}
+{%- endmacro %}

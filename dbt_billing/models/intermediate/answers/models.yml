@@ -14,3 +14,9 @@ models:
     description: >-
       One row per day, vendor, account and service whose usage is far from what the weeks before it suggest, whether
       or not the day is finished.
+
+  - name: int_budget_months
+    description: One row per budget and month with data.
+
+  - name: int_budget_remainders
+    description: One row per budget and unfinished month, with what it is expected to spend yet.

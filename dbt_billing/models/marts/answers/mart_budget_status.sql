@@ -1,43 +1,10 @@
 -- One row per budget and month with data.
-{% set filters = ['vendor', 'env', 'app', 'org_unit_id'] %}
-{% set in_scope -%}
-    {%- for name in filters -%}
-        {{ ' and ' if not loop.first }}coalesce(budgets.{{ name }}, costs.{{ name }}) = costs.{{ name }}
-    {%- endfor -%}
-{%- endset %}
-
 with costs as (
     select * from {{ ref('int_cost_by_day') }}
 ),
 
-vendor_months as (
-    select distinct
-        vendor,
-        usage_month
-    from costs
-),
-
-months as (
-    select distinct usage_month from vendor_months
-),
-
-budget_months as (
-    select
-        written.*,
-        months.usage_month
-    from {{ source('billing_raw', 'config_budgets') }} as written
-    cross join months
-    where written.month is null or written.month = months.usage_month
-    qualify row_number() over (partition by written.budget_id, months.usage_month order by written.month is null) = 1
-),
-
--- A vendor with no data in a month has not spent nothing.
 budgets as (
-    select budget_months.*
-    from budget_months
-    left join vendor_months
-        on budget_months.vendor = vendor_months.vendor and budget_months.usage_month = vendor_months.usage_month
-    where budget_months.vendor is null or vendor_months.vendor is not null
+    select * from {{ ref('int_budget_months') }}
 ),
 
 actuals as (
@@ -47,102 +14,8 @@ actuals as (
         sum(costs.cost_usd) as actual_usd
     from budgets
     inner join costs on budgets.usage_month = costs.usage_month
-    where {{ in_scope }}
+    where {{ counts_toward_budget() }}
     group by budgets.budget_id, budgets.usage_month
-),
-
--- Each vendor's rate comes from the days before its newest, which may be partial.
-vendors as (
-    select
-        days.vendor,
-        days.last_usage_date,
-        min(days.usage_date) as first_rate_date,
-        {{ settled_through('days.last_usage_date') }} as settled_date
-    from {{ ref('mart_vendor_days') }} as days
-    cross join {{ source('billing_raw', 'config_settings') }} as settings
-    where
-        days.usage_date between {{ add_days('days.last_usage_date', '-settings.forecast_days') }}
-        and days.last_usage_date
-    group by days.vendor, days.last_usage_date
-),
-
--- The months that each vendor has yet to finish. One that lags is expected next month too, unless it has stopped.
-open_months as (
-    select
-        vendors.*,
-        months.usage_month,
-        {{ days_between('vendors.first_rate_date', 'vendors.last_usage_date') }} as rate_days,
-        {{ days_between(
-            'greatest(vendors.last_usage_date, ' ~ add_days('months.usage_month', -1) ~ ')', 'last_day(months.usage_month)'
-        ) }} as days_left
-    from vendors
-    cross join months
-    where
-        greatest(vendors.last_usage_date, vendors.settled_date) < last_day(months.usage_month)
-        and (months.usage_month <= vendors.last_usage_date or vendors.last_usage_date > vendors.settled_date)
-        and months.usage_month <= {{ add_days('vendors.settled_date', 7) }}
-),
-
--- A rise that lasted one day is money spent, but says nothing of the days to come.
-{% set by_series = 'over (partition by vendor, account_id, service order by usage_date)' %}
-one_day_rises as (
-    select *
-    from {{ ref('mart_cost_anomalies') }}
-    where kind != 'drop' and actual_usd > 0
-    qualify
-        lag(usage_date) {{ by_series }} is distinct from {{ add_days('usage_date', -1) }}
-        and lead(usage_date) {{ by_series }} is distinct from {{ add_days('usage_date', 1) }}
-),
-
-usage_days as (
-    select
-        costs.*,
-        coalesce({{ share_of_money('costs.usage_usd', 'rises.expected_usd', 'rises.actual_usd') }}, costs.usage_usd)
-            as steady_usd
-    from costs
-    inner join vendors on costs.vendor = vendors.vendor
-    left join one_day_rises as rises
-        on
-            costs.usage_date = rises.usage_date
-            and costs.vendor = rises.vendor
-            and costs.account_id = rises.account_id
-            and costs.service = rises.service
-    where costs.usage_date >= vendors.first_rate_date and costs.usage_usd is not null
-),
-
-recent_usage as (
-    select
-        budgets.budget_id,
-        budgets.usage_month,
-        open_months.rate_days,
-        open_months.days_left,
-        open_months.last_usage_date >= budgets.usage_month as has_newest_day,
-        sum(case when costs.usage_date < open_months.last_usage_date then costs.steady_usd else 0 end) as finished_usd,
-        sum(case when costs.usage_date = open_months.last_usage_date then costs.usage_usd else 0 end) as newest_usd
-    from open_months
-    inner join usage_days as costs on open_months.vendor = costs.vendor
-    inner join budgets on open_months.usage_month = budgets.usage_month
-    where open_months.rate_days > 0 and {{ in_scope }}
-    group by
-        budgets.budget_id, budgets.usage_month, open_months.vendor, open_months.rate_days, open_months.days_left,
-        has_newest_day
-),
-
--- The days left at the rate, and what the newest day still lacks of it.
-remainders as (
-    select
-        budget_id,
-        usage_month,
-        sum(
-            {{ divide_money('(finished_usd * days_left)', 'rate_days') }}
-            + case
-                when has_newest_day then greatest({{ divide_money('finished_usd', 'rate_days') }} - newest_usd, 0)
-                else 0
-            end
-        ) as remaining_usd
-    from recent_usage
-    where finished_usd > 0
-    group by budget_id, usage_month
 ),
 
 forecasts as (
@@ -154,7 +27,7 @@ forecasts as (
         coalesce(actuals.actual_usd, 0) + coalesce(remainders.remaining_usd, 0) as forecast_usd
     from budgets
     left join actuals using (budget_id, usage_month)
-    left join remainders using (budget_id, usage_month)
+    left join {{ ref('int_budget_remainders') }} as remainders using (budget_id, usage_month)
 )
 
 select

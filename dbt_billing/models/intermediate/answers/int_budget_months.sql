@@ -1,0 +1,37 @@
+{{ config(materialized='ephemeral') }}
+
+-- One row per budget and month with data.
+with vendor_months as (
+    select distinct
+        vendor,
+        usage_month
+    from {{ ref('int_cost_by_day') }}
+),
+
+months as (
+    select distinct usage_month from vendor_months
+),
+
+budget_months as (
+    select
+        written.*,
+        months.usage_month
+    from {{ source('billing_raw', 'config_budgets') }} as written
+    cross join months
+    where written.month is null or written.month = months.usage_month
+    qualify row_number() over (partition by written.budget_id, months.usage_month order by written.month is null) = 1
+)
+
+-- A vendor with no data in a month has not spent nothing.
+select
+    budget_months.budget_id,
+    budget_months.usage_month,
+    budget_months.amount_usd,
+    budget_months.vendor,
+    budget_months.env,
+    budget_months.app,
+    budget_months.org_unit_id
+from budget_months
+left join vendor_months
+    on budget_months.vendor = vendor_months.vendor and budget_months.usage_month = vendor_months.usage_month
+where budget_months.vendor is null or vendor_months.vendor is not null

@@ -1,0 +1,106 @@
+{{ config(materialized='ephemeral') }}
+
+-- One row per budget and unfinished month, with what it is expected to spend yet.
+with costs as (
+    select * from {{ ref('int_cost_by_day') }}
+),
+
+budgets as (
+    select * from {{ ref('int_budget_months') }}
+),
+
+months as (
+    select distinct usage_month from budgets
+),
+
+-- Each vendor's rate comes from the days before its newest, which may be partial.
+vendors as (
+    select
+        days.vendor,
+        days.last_usage_date,
+        min(days.usage_date) as first_rate_date,
+        {{ settled_through('days.last_usage_date') }} as settled_date
+    from {{ ref('mart_vendor_days') }} as days
+    cross join {{ source('billing_raw', 'config_settings') }} as settings
+    where
+        days.usage_date between {{ add_days('days.last_usage_date', '-settings.forecast_days') }}
+        and days.last_usage_date
+    group by days.vendor, days.last_usage_date
+),
+
+-- The months that each vendor has yet to finish. One that lags is expected next month too, unless it has stopped.
+open_months as (
+    select
+        vendors.*,
+        months.usage_month,
+        {{ days_between('vendors.first_rate_date', 'vendors.last_usage_date') }} as rate_days,
+        {{ days_between(
+            'greatest(vendors.last_usage_date, ' ~ add_days('months.usage_month', -1) ~ ')', 'last_day(months.usage_month)'
+        ) }} as days_left
+    from vendors
+    cross join months
+    where
+        greatest(vendors.last_usage_date, vendors.settled_date) < last_day(months.usage_month)
+        and (months.usage_month <= vendors.last_usage_date or vendors.last_usage_date > vendors.settled_date)
+        and months.usage_month <= {{ add_days('vendors.settled_date', 7) }}
+),
+
+-- A rise that lasted one day is money spent, but says nothing of the days to come.
+{% set by_series = 'over (partition by vendor, account_id, service order by usage_date)' %}
+one_day_rises as (
+    select *
+    from {{ ref('mart_cost_anomalies') }}
+    where kind != 'drop' and actual_usd > 0
+    qualify
+        lag(usage_date) {{ by_series }} is distinct from {{ add_days('usage_date', -1) }}
+        and lead(usage_date) {{ by_series }} is distinct from {{ add_days('usage_date', 1) }}
+),
+
+usage_days as (
+    select
+        costs.*,
+        coalesce({{ share_of_money('costs.usage_usd', 'rises.expected_usd', 'rises.actual_usd') }}, costs.usage_usd)
+            as steady_usd
+    from costs
+    inner join vendors on costs.vendor = vendors.vendor
+    left join one_day_rises as rises
+        on
+            costs.usage_date = rises.usage_date
+            and costs.vendor = rises.vendor
+            and costs.account_id = rises.account_id
+            and costs.service = rises.service
+    where costs.usage_date >= vendors.first_rate_date and costs.usage_usd is not null
+),
+
+recent_usage as (
+    select
+        budgets.budget_id,
+        budgets.usage_month,
+        open_months.rate_days,
+        open_months.days_left,
+        open_months.last_usage_date >= budgets.usage_month as has_newest_day,
+        sum(case when costs.usage_date < open_months.last_usage_date then costs.steady_usd else 0 end) as finished_usd,
+        sum(case when costs.usage_date = open_months.last_usage_date then costs.usage_usd else 0 end) as newest_usd
+    from open_months
+    inner join usage_days as costs on open_months.vendor = costs.vendor
+    inner join budgets on open_months.usage_month = budgets.usage_month
+    where open_months.rate_days > 0 and {{ counts_toward_budget() }}
+    group by
+        budgets.budget_id, budgets.usage_month, open_months.vendor, open_months.rate_days, open_months.days_left,
+        has_newest_day
+)
+
+-- The days left at the rate, and what the newest day still lacks of it.
+select
+    budget_id,
+    usage_month,
+    sum(
+        {{ divide_money('(finished_usd * days_left)', 'rate_days') }}
+        + case
+            when has_newest_day then greatest({{ divide_money('finished_usd', 'rate_days') }} - newest_usd, 0)
+            else 0
+        end
+    ) as remaining_usd
+from recent_usage
+where finished_usd > 0
+group by budget_id, usage_month
