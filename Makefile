@@ -32,6 +32,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(LINT_WINDOW) $(BIN)/sqlfluff lint dbt_billing/models dbt_billing/tests
 
 lock: install

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 from datetime import date
 
-from billing_assets.pipeline.days import every_day
+from billing_assets.build.days import every_day
 
 DAYS = every_day(date(2026, 1, 1), date(2026, 5, 31))
 WARM_UP = 28  # days that give every rule its history, and are not scored

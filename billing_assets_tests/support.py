@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
+from billing_assets.build.project import project_dir
 from billing_assets.cli.main import main
-from billing_assets.pipeline.project import project_dir
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.config import CONFIG_TABLES
 from billing_assets.workspace.folder import Workspace

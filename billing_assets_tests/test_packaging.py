@@ -16,7 +16,7 @@ def test_the_demo_runs_from_a_wheel_in_an_empty_folder(tmp_path, pytestconfig):
         wheel.extractall(installed)
     empty.mkdir()
     script = (
-        "from billing_assets.pipeline.project import project_dir; print(project_dir()); import billing_assets.__main__"
+        "from billing_assets.build.project import project_dir; print(project_dir()); import billing_assets.__main__"
     )
     environment = os.environ | {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
     files_before = set(installed.rglob("*"))

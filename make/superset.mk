@@ -15,7 +15,7 @@ superset: install .venv-superset/installed
 
 # Needs chromium on PATH.
 test-superset: install .venv-superset/installed
-	$(BIN)/pytest -m superset billing_assets_tests/superset
+	$(BIN)/pytest -m superset billing_assets_tests/dashboard
 
 lock-superset: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.pipeline.manifest import Manifest, Node, read_manifest
+from billing_assets.build.manifest import Manifest, Node, read_manifest
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.interface import ATTRIB, MARTS, NORM
 from billing_assets.warehouse.local import duckdb_profile
 from billing_assets.workspace.settings.warehouse import WarehouseSettings

@@ -1,1 +1,1 @@
-"""Explain, preview and statement: read-only answers from a built warehouse."""
+"""What people ask and see: explain, preview, statements, the report and the dashboard."""

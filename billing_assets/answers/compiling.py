@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from billing_assets.build.execute import window_variables
+from billing_assets.build.project import DBT_COMMAND, Profile, copy_project, dbt_environment, parsed
 from billing_assets.errors import Refusal
-from billing_assets.pipeline.build import window_variables
-from billing_assets.pipeline.project import DBT_COMMAND, Profile, copy_project, dbt_environment, parsed
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from billing_assets.answers.asking import Period, Record, as_json_rows, ask
+from billing_assets.answers.analyses import Period, Record, as_json_rows, ask
 from billing_assets.answers.rules import Rule
 from billing_assets.warehouse.interface import Warehouse
 

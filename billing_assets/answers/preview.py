@@ -8,7 +8,7 @@ from typing import Literal
 
 import pyarrow as pa
 
-from billing_assets.answers.asking import Period, Record, as_json_rows, ask
+from billing_assets.answers.analyses import Period, Record, as_json_rows, ask
 from billing_assets.answers.rules import Rule
 from billing_assets.warehouse.interface import Warehouse
 

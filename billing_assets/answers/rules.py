@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from datetime import date
 from typing import Self
 
-from billing_assets.answers.asking import Period, Record
+from billing_assets.answers.analyses import Period, Record
 
 
 @dataclass(frozen=True, order=True)

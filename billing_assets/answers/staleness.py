@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from billing_assets.answers.asking import Period
+from billing_assets.answers.analyses import Period
+from billing_assets.build.days import describe
+from billing_assets.build.inputs import read_inputs
+from billing_assets.build.ledger import read_ledger
+from billing_assets.build.plan import out_of_date
+from billing_assets.build.project import project_digest
 from billing_assets.errors import Refusal
-from billing_assets.pipeline.days import describe
-from billing_assets.pipeline.inputs import read_inputs
-from billing_assets.pipeline.ledger import read_ledger
-from billing_assets.pipeline.plan import out_of_date
-from billing_assets.pipeline.project import project_digest
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace

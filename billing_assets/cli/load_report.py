@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from billing_assets.cli.console import say
-from billing_assets.raw.records import Delivery, Piece
-from billing_assets.raw.report import Entry, LoadReport, Outcome
+from billing_assets.ingest.store.records import Delivery, Piece
+from billing_assets.ingest.store.report import Entry, LoadReport, Outcome
 
 _MOST_DELIVERIES = 10
 _MOST_NAMES = 5

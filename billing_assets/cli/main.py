@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from billing_assets.cli import commands
-from billing_assets.collection import collect_garbage_rarely
 from billing_assets.errors import Refusal
 
 REFUSED = 2
@@ -30,7 +29,6 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 
 def main(arguments: list[str] | None = None) -> None:
-    collect_garbage_rarely()
     try:
         app(arguments, prog_name="billing")
     except Refusal as refusal:

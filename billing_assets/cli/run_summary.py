@@ -9,9 +9,9 @@ from decimal import Decimal
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from billing_assets.build import summary
+from billing_assets.build.days import describe
 from billing_assets.cli.console import money, print_table, say
-from billing_assets.pipeline import summary
-from billing_assets.pipeline.days import describe
 from billing_assets.warehouse.interface import Warehouse
 
 if TYPE_CHECKING:

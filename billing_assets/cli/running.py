@@ -9,16 +9,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from billing_assets.build import days
+from billing_assets.build.inputs import input_tables, read_inputs
+from billing_assets.build.ledger import read_ledger
+from billing_assets.build.plan import Request, make_plan, out_of_date
+from billing_assets.build.standby import dbt_standing_by
 from billing_assets.cli import run_summary
 from billing_assets.cli.console import console, progress, say
 from billing_assets.cli.load_report import print_copied, print_load_report
-from billing_assets.external.observe import observe
-from billing_assets.pipeline import days
-from billing_assets.pipeline.inputs import input_tables, read_inputs
-from billing_assets.pipeline.ledger import read_ledger
-from billing_assets.pipeline.plan import Request, make_plan, out_of_date
-from billing_assets.pipeline.standby import dbt_standing_by
-from billing_assets.raw.buckets import load_places
+from billing_assets.ingest.files.buckets import load_places
+from billing_assets.ingest.tables.observe import observe
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.lock import take_turn

@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from billing_assets.alerts.outbox import Outbox
+from billing_assets.build import days
+from billing_assets.build.inputs import read_inputs
+from billing_assets.build.ledger import read_ledger
+from billing_assets.build.plan import UNFINISHED, Request, has_failed, make_plan, out_of_date
 from billing_assets.cli.console import print_table, say
 from billing_assets.cli.load_report import counted, describe
 from billing_assets.errors import Refusal
-from billing_assets.external.observe import unread_changes
-from billing_assets.operations.activity import is_locked_by_another
-from billing_assets.operations.observations import Observations, observe_raw
-from billing_assets.operations.standing import SOURCE_CHECKS, model_checks
-from billing_assets.pipeline import days
-from billing_assets.pipeline.inputs import read_inputs
-from billing_assets.pipeline.ledger import read_ledger
-from billing_assets.pipeline.plan import UNFINISHED, Request, has_failed, make_plan, out_of_date
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.tables.observe import unread_changes
+from billing_assets.monitoring.alerts.outbox import Outbox
+from billing_assets.monitoring.failing_checks import SOURCE_CHECKS, model_checks
+from billing_assets.monitoring.freshness import Observations, observe_raw
 from billing_assets.warehouse import open_warehouse
+from billing_assets.workspace.activity import is_locked_by_another
 from billing_assets.workspace.folder import Workspace
 
 _NOTHING_LOADED = "Nothing is loaded. `billing load PATH` takes exports."

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import tomli_w
 
+from billing_assets.build.manifest import read_manifest
+from billing_assets.build.plan import Request
 from billing_assets.cli.console import say
 from billing_assets.cli.running import BLOCKED, DONE, run_and_report
 from billing_assets.demo.install import install_demo
 from billing_assets.demo.story import EXPORTS
 from billing_assets.errors import Refusal
-from billing_assets.pipeline.manifest import read_manifest
-from billing_assets.pipeline.plan import Request
 from billing_assets.warehouse.bigquery import BigQueryWarehouse
 from billing_assets.warehouse.bigquery.comparison import difference
 from billing_assets.warehouse.bigquery.datasets import create_missing, missing_datasets

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import dagster as dg
 
-from billing_assets.alerts.outbox import FinishedRun, Outbox
 from billing_assets.defs.resources import Billing
 from billing_assets.defs.runs import failure_text, has_flag
+from billing_assets.monitoring.alerts.outbox import FinishedRun, Outbox
 from billing_assets.workspace.folder import Workspace
 
 _RUNNING = dg.DefaultSensorStatus.RUNNING

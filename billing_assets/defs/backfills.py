@@ -9,8 +9,8 @@ from datetime import date
 
 import dagster as dg
 
+from billing_assets.build.days import every_day
 from billing_assets.defs.dagster_internals import BACKFILL_ID_TAG, backfill_partitions
-from billing_assets.pipeline.days import every_day
 
 
 def chosen_days(context: dg.AssetExecutionContext) -> list[date]:

@@ -16,8 +16,8 @@ from dagster._core.storage.tags import REPOSITORY_LABEL_TAG
 from dagster_dbt import DagsterDbtTranslator, DbtCliInvocation
 from packaging.version import Version
 
-from billing_assets.pipeline.build import DbtCall
-from billing_assets.pipeline.standby import run_dbt
+from billing_assets.build.execute import DbtCall
+from billing_assets.build.standby import run_dbt
 
 Target = AssetCheckEvaluationTargetMaterializationData
 

@@ -9,6 +9,11 @@ from typing import Any
 
 import dagster as dg
 
+from billing_assets.build.days import describe
+from billing_assets.build.execute import Outcome
+from billing_assets.build.findings import CheckResult, Finding
+from billing_assets.build.manifest import Node
+from billing_assets.build.statistics import Size
 from billing_assets.defs.dagster_internals import (
     AssetCheckEvaluation,
     Target,
@@ -16,12 +21,7 @@ from billing_assets.defs.dagster_internals import (
     newest_materialization,
 )
 from billing_assets.defs.translator import asset_key
-from billing_assets.operations.standing import model_checks
-from billing_assets.pipeline.build import Outcome
-from billing_assets.pipeline.days import describe
-from billing_assets.pipeline.findings import CheckResult, Finding
-from billing_assets.pipeline.manifest import Node
-from billing_assets.pipeline.statistics import Size
+from billing_assets.monitoring.failing_checks import model_checks
 from billing_assets.workspace.folder import Workspace
 
 MOST_MESSAGES = 50

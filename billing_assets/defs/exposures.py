@@ -2,8 +2,8 @@
 
 import dagster as dg
 
+from billing_assets.build.manifest import Manifest, Node
 from billing_assets.defs.translator import asset_key
-from billing_assets.pipeline.manifest import Manifest, Node
 
 
 def exposure_assets(manifest: Manifest) -> list[dg.AssetSpec]:

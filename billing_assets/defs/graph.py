@@ -6,6 +6,7 @@ from datetime import date
 
 import dagster as dg
 
+from billing_assets.build.manifest import read_manifest
 from billing_assets.defs.exposures import exposure_assets
 from billing_assets.defs.jobs import billing_job
 from billing_assets.defs.models import model_assets
@@ -13,8 +14,7 @@ from billing_assets.defs.resources import Billing
 from billing_assets.defs.sources import source_assets
 from billing_assets.defs.translator import daily_partitions
 from billing_assets.errors import Refusal
-from billing_assets.pipeline.manifest import read_manifest
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.local import duckdb_profile
 from billing_assets.workspace.folder import Workspace

@@ -6,8 +6,8 @@ from pathlib import Path
 import dagster as dg
 import yaml
 
+from billing_assets.atomic_files import write_atomically
 from billing_assets.errors import Refusal
-from billing_assets.files import write_atomically
 from billing_assets.workspace.folder import Workspace
 
 SETTINGS = {

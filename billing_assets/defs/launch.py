@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import dagster as dg
 from sqlalchemy.exc import OperationalError
 
+from billing_assets.build.plan import Request
 from billing_assets.defs.dagster_internals import LISTED_UNDER_ITS_JOB, reusing_connections
 from billing_assets.defs.graph import build_definitions
 from billing_assets.defs.instance import open_instance
@@ -13,7 +14,6 @@ from billing_assets.defs.models import BuildConfig
 from billing_assets.defs.runs import clear_dead_runs, failure_text, has_flag
 from billing_assets.defs.sources import SourcesConfig
 from billing_assets.errors import Refusal
-from billing_assets.pipeline.plan import Request
 from billing_assets.workspace.folder import Workspace
 
 FROM_COMMAND_LINE = {"billing/launcher": "command line"}

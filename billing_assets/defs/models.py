@@ -9,16 +9,16 @@ from datetime import date
 import dagster as dg
 from dagster_dbt import dbt_assets
 
+from billing_assets.build import days as day_sets
+from billing_assets.build.execute import DbtCall, NodeResult, Outcome, build
+from billing_assets.build.manifest import Manifest
+from billing_assets.build.plan import Request
+from billing_assets.build.statistics import measure
 from billing_assets.defs import backfills, events
 from billing_assets.defs.dagster_internals import reusing_connections, start_dbt
 from billing_assets.defs.resources import Billing
 from billing_assets.defs.translator import Translator, asset_key
 from billing_assets.errors import Refusal
-from billing_assets.pipeline import days as day_sets
-from billing_assets.pipeline.build import DbtCall, NodeResult, Outcome, build
-from billing_assets.pipeline.manifest import Manifest
-from billing_assets.pipeline.plan import Request
-from billing_assets.pipeline.statistics import measure
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.lock import take_turn
 

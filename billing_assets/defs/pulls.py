@@ -4,10 +4,10 @@ from datetime import date
 
 import dagster as dg
 
-from billing_assets.collectors.pull import COLLECTORS, Puller
 from billing_assets.errors import Refusal
-from billing_assets.raw.report import LoadReport
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.pull import COLLECTORS, Puller
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.store.report import LoadReport
 from billing_assets.warehouse.interface import RAW
 from billing_assets.workspace.config.spelling import parse_day
 from billing_assets.workspace.folder import Workspace

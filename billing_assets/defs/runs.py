@@ -4,7 +4,7 @@ import time
 
 import dagster as dg
 
-from billing_assets.operations.activity import is_alive, is_locked_by_another
+from billing_assets.workspace.activity import is_alive, is_locked_by_another
 from billing_assets.workspace.folder import Workspace
 
 _Status = dg.DagsterRunStatus

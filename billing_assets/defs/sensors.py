@@ -5,17 +5,17 @@ from collections.abc import Callable
 
 import dagster as dg
 
+from billing_assets.build.inputs import digest
 from billing_assets.defs.jobs import MAIN_JOB, billing_job, run_config
 from billing_assets.defs.models import BuildConfig
 from billing_assets.defs.resources import Billing
 from billing_assets.defs.runs import clear_dead_runs, has_unfinished_run
 from billing_assets.defs.sources import SourcesConfig
 from billing_assets.errors import Refusal
-from billing_assets.external.observe import unread_changes
-from billing_assets.operations.activity import is_locked_by_another
-from billing_assets.operations.inbox import Inbox
-from billing_assets.operations.pending import Attempts, Work, last_edit, pending_build
-from billing_assets.pipeline.inputs import digest
+from billing_assets.ingest.files.inbox import Inbox
+from billing_assets.ingest.tables.observe import unread_changes
+from billing_assets.monitoring.pending import Attempts, Work, last_edit, pending_build
+from billing_assets.workspace.activity import is_locked_by_another
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings.schedule import Schedule
 

@@ -6,18 +6,18 @@ from typing import cast
 
 import dagster as dg
 
+from billing_assets.build.inputs import digest
+from billing_assets.build.manifest import Manifest
 from billing_assets.defs.resources import Billing
 from billing_assets.errors import Refusal
-from billing_assets.external.observe import observe
-from billing_assets.landing.table import Kind, RawTable
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.operations.inbox import Inbox
-from billing_assets.operations.observations import Observations, TableObservation, observe_raw
-from billing_assets.operations.pending import forget_errors
-from billing_assets.operations.standing import SOURCE_CHECKS
-from billing_assets.pipeline.inputs import digest
-from billing_assets.pipeline.manifest import Manifest
-from billing_assets.raw.slices import WINNING_SLICE_COLUMNS
+from billing_assets.ingest.files.inbox import Inbox
+from billing_assets.ingest.raw_table import Kind, RawTable
+from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
+from billing_assets.ingest.tables.observe import observe
+from billing_assets.ingest.vendors import raw_tables
+from billing_assets.monitoring.failing_checks import SOURCE_CHECKS
+from billing_assets.monitoring.freshness import Observations, TableObservation, observe_raw
+from billing_assets.monitoring.pending import forget_errors
 from billing_assets.warehouse.interface import RAW
 from billing_assets.workspace.config import CONFIG_TABLES
 from billing_assets.workspace.folder import Workspace

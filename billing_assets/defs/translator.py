@@ -7,7 +7,7 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, DagsterDbtTranslatorSettings, DbtProject
 
-from billing_assets.pipeline.manifest import Node
+from billing_assets.build.manifest import Node
 
 
 def daily_partitions(first_data_day: date | None) -> dg.DailyPartitionsDefinition:

@@ -7,15 +7,13 @@ from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 
+from billing_assets.atomic_files import write_atomically
 from billing_assets.demo.story import EXPORTS, demo_files
 from billing_assets.errors import Refusal
-from billing_assets.files import write_atomically
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.lock import take_turn
 from billing_assets.workspace.scaffold import create_workspace
-
-RECORD = ".demo.json"  # The digest of each file as the demo wrote it. It also marks the folder as a demo.
 
 
 def install_demo(root: Path, end: date) -> list[str]:
@@ -31,24 +29,26 @@ def install_demo(root: Path, end: date) -> list[str]:
         for name in files.keys() - kept:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(files[name])
-        write_atomically(root / RECORD, json.dumps(digests, indent=1, sort_keys=True))
+        write_atomically(Workspace(root).demo_record, json.dumps(digests, indent=1, sort_keys=True))
         create_workspace(root)
     return sorted(kept)
 
 
 def _claim(root: Path) -> None:
-    if (root / RECORD).is_file():
+    if Workspace(root).demo_record.is_file():
         return
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise Refusal(f"{root} is in use and is not a demo.\nName a new or empty folder: billing demo DIR")
-    write_atomically(root / RECORD, "{}")
+    write_atomically(Workspace(root).demo_record, "{}")
 
 
 def _read_record(root: Path) -> dict[str, str]:
     try:
-        return dict(json.loads((root / RECORD).read_bytes()))
+        return dict(json.loads(Workspace(root).demo_record.read_bytes()))
     except (ValueError, TypeError):
-        raise Refusal(f"{root / RECORD} is damaged.\nMake the demo in another folder: billing demo DIR") from None
+        raise Refusal(
+            f"{Workspace(root).demo_record} is damaged.\nMake the demo in another folder: billing demo DIR"
+        ) from None
 
 
 def _forget_earlier_bills(workspace: Workspace, exports: Collection[str]) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from billing_assets.raw.records import Piece
+    from billing_assets.ingest.store.records import Piece
 
 RAW, NORM, ATTRIB, MARTS, CHECKS = "billing_raw", "billing_norm", "billing_attrib", "billing_marts", "billing_checks"
 
@@ -55,8 +55,8 @@ class Warehouse(ABC):
         """Whether the facts exist. If they were dropped, every day is out of date."""
 
     @abstractmethod
-    def sync_raw(self) -> None:
-        """Make billing_raw show the raw store as it is now. Safe to repeat."""
+    def sync_raw(self, files: "RawFiles") -> None:
+        """Make billing_raw show these files. Safe to repeat."""
 
     @abstractmethod
     def write_inputs(self, tables: Mapping[str, "pa.Table"]) -> None:

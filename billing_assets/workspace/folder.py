@@ -62,3 +62,8 @@ class Workspace:
     @property
     def dagster_dir(self) -> Path:
         return self.state_dir / "dagster"
+
+    @property
+    def demo_record(self) -> Path:
+        """The digest of each file as `billing demo` wrote it. Only a demo has one."""
+        return self.root / ".demo.json"

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from billing_assets.atomic_files import write_atomically
 from billing_assets.errors import Refusal
-from billing_assets.files import write_atomically
 from billing_assets.workspace.config import CONFIG_TABLES
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings import Settings

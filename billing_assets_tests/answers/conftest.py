@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from billing_assets.pipeline.days import every_day
+from billing_assets.build.days import every_day
 from billing_assets_tests.support import ACCOUNT, PAYER, Site, as_csv, cur_line
 
 RULES = (

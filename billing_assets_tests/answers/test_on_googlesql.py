@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from billing_assets.answers.asking import Period
+from billing_assets.answers.analyses import Period
 from billing_assets.answers.explain import explain
 from billing_assets.answers.preview import preview
 from billing_assets.answers.statement import read_statement
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.config import read_rules
 from billing_assets_tests.answers.test_preview import CANDIDATE

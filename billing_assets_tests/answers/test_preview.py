@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from billing_assets.answers.asking import Period
+from billing_assets.answers.analyses import Period
 from billing_assets.answers.preview import preview
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.config import read_rules

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from billing_assets.pipeline.build import window_variables
-from billing_assets.pipeline.manifest import Node
-from billing_assets.pipeline.project import DBT_COMMAND, copy_project, dbt_environment
+from billing_assets.build.execute import window_variables
+from billing_assets.build.manifest import Node
+from billing_assets.build.project import DBT_COMMAND, copy_project, dbt_environment
 from billing_assets.warehouse.bigquery.target import Target
 
 OFFLINE_PROFILE = Target("offline-project", "US", 2**30).dbt_profile(signs_in=False)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets_tests.bigquery.awkward_bill import write_awkward_bill
 from billing_assets_tests.bigquery.compiling import compile_for_bigquery
 from billing_assets_tests.bigquery.emulator import cloud_site_at, running_emulator

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.dataset as ds
 
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.pipeline.inputs import input_tables
-from billing_assets.pipeline.manifest import read_manifest
-from billing_assets.pipeline.project import project_dir
-from billing_assets.raw.slices import WINNING_SLICE_COLUMNS
-from billing_assets.raw.store import RawStore
+from billing_assets.build.inputs import input_tables
+from billing_assets.build.manifest import read_manifest
+from billing_assets.build.project import project_dir
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery.comparison import difference
 from billing_assets.warehouse.bigquery.values import arrow_schema
 from billing_assets.warehouse.interface import RAW

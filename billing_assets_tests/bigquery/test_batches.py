@@ -5,17 +5,17 @@ from datetime import date
 
 import pytest
 
-from billing_assets.pipeline.batches import in_batches
-from billing_assets.pipeline.days import every_day
-from billing_assets.pipeline.ledger import read_ledger
-from billing_assets.pipeline.manifest import read_manifest
-from billing_assets.pipeline.plan import Plan
+from billing_assets.build.batches import in_batches
+from billing_assets.build.days import every_day
+from billing_assets.build.ledger import read_ledger
+from billing_assets.build.manifest import read_manifest
+from billing_assets.build.plan import Plan
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.bigquery import BigQueryWarehouse
 from billing_assets.warehouse.bigquery.comparison import difference
 from billing_assets.warehouse.local import DuckDBWarehouse
 from billing_assets_tests.bigquery.compiling import compile_for_bigquery
-from billing_assets_tests.collectors.server import Vendor, serving
+from billing_assets_tests.pulls.server import Vendor, serving
 from billing_assets_tests.support import as_csv, cur_line, edited_project
 
 

@@ -4,8 +4,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from billing_assets.raw.store import RawStore
-from billing_assets_tests.collectors.server import Answer, Vendor, serving
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets_tests.pulls.server import Answer, Vendor, serving
 from billing_assets_tests.support import as_csv, cur_line
 
 COST_SQL = """

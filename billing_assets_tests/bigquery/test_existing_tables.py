@@ -9,16 +9,16 @@ from decimal import Decimal
 
 import pytest
 
+from billing_assets.build.inputs import input_tables
 from billing_assets.errors import Refusal
-from billing_assets.external.observe import observe, unread_changes
-from billing_assets.pipeline.inputs import input_tables
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.tables.observe import observe, unread_changes
 from billing_assets.warehouse import open_warehouse
 from billing_assets_tests.bigquery.compiling import compile_for_bigquery
 from billing_assets_tests.bigquery.offline import build_on
 from billing_assets_tests.bigquery.project import PROJECT, Project
-from billing_assets_tests.external.counted import by_day, changed_days, winning, write_settings
 from billing_assets_tests.support import ACCOUNT, as_csv, cur_line
+from billing_assets_tests.tables.counted import by_day, changed_days, winning, write_settings
 from billing_assets_tests.vendors.bills import all_bills, write_bills
 
 VIEW, EXTERNAL = {"type": "VIEW"}, {"type": "EXTERNAL"}
@@ -313,7 +313,7 @@ def test_copies_that_were_deleted_stop_a_build_until_they_are_made_again(site, p
     observe(site.workspace)
     project.delete_table("billing_raw.aws_cur_raw", not_found_ok=False)
     with pytest.raises(Refusal, match="has lost rows"):
-        open_warehouse(site.workspace).sync_raw()
+        open_warehouse(site.workspace).sync_raw(RawStore(site.workspace).files())
     assert changed_days(site, lambda: observe(site.workspace)) == []
     assert by_day(project.rows) == {"03-01": 7}
 

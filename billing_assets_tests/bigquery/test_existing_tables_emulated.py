@@ -1,8 +1,8 @@
 """Tables under [sources], through Google's client and the emulator."""
 
-from billing_assets.external.observe import observe, unread_changes
+from billing_assets.ingest.tables.observe import observe, unread_changes
 from billing_assets_tests.bigquery.emulator import client_of
-from billing_assets_tests.external.counted import by_day
+from billing_assets_tests.tables.counted import by_day
 
 
 def test_tables_are_copied_followed_and_dropped(cloud_site):

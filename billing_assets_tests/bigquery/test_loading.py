@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import pytest
 from google.cloud import bigquery
 
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.bigquery import loading
 from billing_assets.warehouse.bigquery.session import Session
@@ -36,7 +37,7 @@ def held(site):
 
 
 def sync(site):
-    open_warehouse(site.workspace).sync_raw()
+    open_warehouse(site.workspace).sync_raw(RawStore(site.workspace).files())
 
 
 def steps(site):

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 import pytest
 
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.pipeline import summary
-from billing_assets.pipeline.findings import read_findings
-from billing_assets.pipeline.manifest import read_manifest
-from billing_assets.pipeline.statistics import measure
-from billing_assets.raw.store import RawStore
+from billing_assets.build import summary
+from billing_assets.build.findings import read_findings
+from billing_assets.build.manifest import read_manifest
+from billing_assets.build.statistics import measure
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.bigquery.comparison import difference
 from billing_assets.warehouse.interface import MARTS, RAW

@@ -5,10 +5,10 @@ from datetime import date
 
 import pytest
 
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.pipeline import summary
-from billing_assets.pipeline.statistics import measure
-from billing_assets.raw.winners import READ_ACROSS_DAYS
+from billing_assets.build import summary
+from billing_assets.build.statistics import measure
+from billing_assets.ingest.store.winners import READ_ACROSS_DAYS
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.interface import RAW, Result
 from billing_assets_tests.bigquery.scans import correlated_subqueries, scans_of
 

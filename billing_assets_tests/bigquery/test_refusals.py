@@ -6,11 +6,11 @@ import pytest
 from google.auth.exceptions import DefaultCredentialsError
 from google.cloud import bigquery
 
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.bigquery.target import DATASETS, Target
 from billing_assets_tests.bigquery.emulator import client_of, cloud_site_at
-from billing_assets_tests.collectors.server import Answer, Vendor, serving
+from billing_assets_tests.pulls.server import Answer, Vendor, serving
 from billing_assets_tests.support import as_csv, cur_line
 
 BILL = as_csv([cur_line("2026-03-01", 5)])

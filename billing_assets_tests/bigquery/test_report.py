@@ -1,6 +1,6 @@
 from datetime import date
 
-from billing_assets.report.reading import query, read_calendar, read_month
+from billing_assets.answers.report.reading import query, read_calendar, read_month
 from billing_assets.warehouse import open_warehouse
 
 

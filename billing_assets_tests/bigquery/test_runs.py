@@ -7,9 +7,9 @@ from decimal import Decimal
 
 import pytest
 
+from billing_assets.build.manifest import read_manifest
 from billing_assets.defs.bigquery import BillingBigQuery
 from billing_assets.defs.instance import open_instance
-from billing_assets.pipeline.manifest import read_manifest
 from billing_assets.warehouse import open_warehouse
 from billing_assets_tests.bigquery.emulator import BYTES_PER_QUERY, client_of, cloud_site_at
 from billing_assets_tests.bigquery.googlesql import GoogleSql

@@ -8,8 +8,8 @@ from billing_assets.demo.company import Period
 from billing_assets.demo.install import install_demo
 from billing_assets.demo.story import PROPOSED_RULES, demo_files
 from billing_assets.errors import Refusal
-from billing_assets.raw.load import load
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.files.load import load
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.workspace.config import read_config, read_rules
 from billing_assets.workspace.folder import Workspace
 from billing_assets_tests.support import as_csv, cur_line

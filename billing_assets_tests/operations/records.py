@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import dagster as dg
 
-from billing_assets.pipeline.findings import Finding
-from billing_assets.pipeline.ledger import read_ledger, write_ledger
+from billing_assets.build.findings import Finding
+from billing_assets.build.ledger import read_ledger, write_ledger
 from billing_assets.warehouse import open_warehouse
 from billing_assets_tests.support import as_csv, cur_line
 

@@ -2,8 +2,8 @@ import logging
 
 import pytest
 
-from billing_assets.alerts.message import Message, Topic
-from billing_assets.alerts.outbox import FinishedRun, Outbox
+from billing_assets.monitoring.alerts.message import Message, Topic
+from billing_assets.monitoring.alerts.outbox import FinishedRun, Outbox
 from billing_assets.workspace.folder import Workspace
 from billing_assets_tests.operations.records import CONTRACT, COVERAGE, MAPPING, bill, edit_ledger, finding, settings
 from billing_assets_tests.operations.servers import PASSWORD, SECRET_PATH, mail_server

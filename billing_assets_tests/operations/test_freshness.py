@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from billing_assets.operations.observations import observe_raw, stale_vendors
-from billing_assets.raw.load import Coverage, load
+from billing_assets.ingest.files.load import Coverage, load
+from billing_assets.monitoring.freshness import observe_raw, stale_vendors
 from billing_assets_tests.operations.records import bill, march, settings
 
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from billing_assets.operations.inbox import Inbox
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.files.inbox import Inbox
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets_tests.operations.records import bill, march, settings
 
 PERIOD = "home/inbox/cur/20260301-20260401"
@@ -92,7 +92,7 @@ def test_a_broken_manifest_holds_back_only_its_own_export(site, monkeypatch):
     site.write(f"{PERIOD}/run1/cur-1.csv", bill(1))
     site.write("home/inbox/february.csv", bill("2026-02-01"))
     assert waiting(site) == ["february.csv"]
-    monkeypatch.setattr("billing_assets.operations.arrivals._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("billing_assets.ingest.files.arrivals._PATIENCE_SECONDS", 0)
     assert take(site) == ["february.csv"]
     assert "cur-Manifest.json cannot be read" in refusals(site)[0]
 

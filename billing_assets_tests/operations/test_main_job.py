@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 import dagster as dg
 import pytest
 
+from billing_assets.build.plan import Request
 from billing_assets.defs.alerts import finished_run
 from billing_assets.defs.automation import all_definitions
 from billing_assets.defs.instance import open_instance
 from billing_assets.defs.launch import launch
 from billing_assets.errors import Refusal
-from billing_assets.pipeline.plan import Request
 from billing_assets.workspace.lock import take_turn
 from billing_assets_tests.operations.records import CONTRACT, bill, edit_ledger, ended_process, finding, start_run
 from billing_assets_tests.support import Site, as_csv, cur_line

@@ -5,16 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 import dagster as dg
 import pytest
 
+from billing_assets.build.inputs import read_inputs
+from billing_assets.build.ledger import read_ledger
+from billing_assets.build.plan import signature
 from billing_assets.defs import sensors
 from billing_assets.defs.resources import Billing
 from billing_assets.defs.runs import clear_dead_runs
-from billing_assets.operations.activity import is_alive
-from billing_assets.operations.pending import forget_errors, pending_build
-from billing_assets.pipeline.inputs import read_inputs
-from billing_assets.pipeline.ledger import read_ledger
-from billing_assets.pipeline.plan import signature
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.monitoring.pending import forget_errors, pending_build
 from billing_assets.warehouse import open_warehouse
+from billing_assets.workspace.activity import is_alive
 from billing_assets.workspace.lock import take_turn
 from billing_assets_tests.operations.records import (
     CONTRACT,

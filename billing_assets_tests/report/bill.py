@@ -12,7 +12,7 @@
 import json
 from datetime import date
 
-from billing_assets.pipeline.days import every_day
+from billing_assets.build.days import every_day
 from billing_assets_tests.support import ACCOUNT, PAYER, Site, as_csv, cur_line
 
 SCRIPT, FORMULA, IMAGE = '"><script>alert(1)</script>', "=cmd()", "<img src=x onerror=alert(1)>"

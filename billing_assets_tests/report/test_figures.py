@@ -5,11 +5,11 @@ from decimal import Decimal
 
 import pytest
 
+from billing_assets.answers.report import charts, wording
+from billing_assets.answers.report.days import Calendar, VendorDay
+from billing_assets.answers.report.figures import Cost, Figures, breakdown, fold_statement, rounding
 from billing_assets.answers.statement import Line
-from billing_assets.pipeline.days import every_day
-from billing_assets.report import charts, wording
-from billing_assets.report.days import Calendar, VendorDay
-from billing_assets.report.figures import Cost, Figures, breakdown, fold_statement, rounding
+from billing_assets.build.days import every_day
 from billing_assets_tests.report.page import Page
 
 

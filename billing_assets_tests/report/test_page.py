@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from billing_assets.pipeline.manifest import read_manifest
-from billing_assets.pipeline.project import project_dir
+from billing_assets.build.manifest import read_manifest
+from billing_assets.build.project import project_dir
 from billing_assets.warehouse import open_warehouse
 from billing_assets_tests.report.bill import FORMULA, IMAGE, PLAN, SCRIPT, charge
 from billing_assets_tests.report.page import Page

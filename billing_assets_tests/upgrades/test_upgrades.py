@@ -8,9 +8,9 @@ import duckdb
 import pyarrow as pa
 import pytest
 
-from billing_assets.external.observe import observe, unread_changes
-from billing_assets.landing.vendors.aws import AWS_CUR
-from billing_assets.raw.change import read_sql
+from billing_assets.ingest.store.change import read_sql
+from billing_assets.ingest.tables.observe import observe, unread_changes
+from billing_assets.ingest.vendors.aws import AWS_CUR
 from billing_assets_tests.support import LOOKALIKES, as_csv, cur_line
 
 # Written by 0.1.0. march.csv has 1 + 2 + 4 USD of `vm` on 1 to 3 March, and a DuckDB table 8 USD on 1 February.

@@ -1,6 +1,6 @@
 import subprocess
 
-from billing_assets.pipeline.project import DBT_COMMAND, dbt_environment
+from billing_assets.build.project import DBT_COMMAND, dbt_environment
 
 
 def test_dbt_unit_tests_pass(billed, tmp_path):

@@ -26,7 +26,7 @@ def command(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where 
 
     status = run_and_report(Workspace(root), [root / EXPORTS])
     if status == 0:
-        from billing_assets.report.page import write_report
+        from billing_assets.answers.report.page import write_report
 
         page, _ = write_report(Workspace(root), month=None, out=None, on_wait=progress)
         _say_next_steps(folder)

@@ -30,7 +30,7 @@ def command(
     home: Home = None,
 ) -> None:
     """Show who owns some charges, and why. Filters ignore case, and % stands for any text."""
-    from billing_assets.answers.asking import Period
+    from billing_assets.answers.analyses import Period
     from billing_assets.answers.explain import explain
     from billing_assets.answers.staleness import blaming_changed_models, open_built
 
@@ -65,7 +65,7 @@ def command(
 
 
 def _print_charges(charges: "Charges") -> None:
-    from billing_assets.pipeline.days import describe
+    from billing_assets.build.days import describe
 
     line, count = charges.described, charges.line_count
     cost = "No rate to" if line["group_usd"] is None else money(line["group_usd"])

@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Pull from a vendor's API into the raw tables: everything, or nothing."""
     from billing_assets.cli.load_report import print_load_report
-    from billing_assets.collectors.pull import Puller
+    from billing_assets.ingest.pull import Puller
 
     days = [None if text is None else parse_day(text) for text in (first, last)]
     print_load_report(Puller(open_workspace(context, home), progress).pull(vendor.strip().lower(), *days))

@@ -17,7 +17,7 @@ def command(
 ) -> None:
     """Take exports into the raw tables: all of them, or none."""
     from billing_assets.cli.load_report import print_load_report
-    from billing_assets.raw.buckets import load_places
+    from billing_assets.ingest.files.buckets import load_places
 
     report = load_places(open_workspace(context, home), paths, progress)
     print_load_report(report)

@@ -24,7 +24,7 @@ def command(
     home: Home = None,
 ) -> None:
     """Show the money that a file of rules would move. Changes nothing."""
-    from billing_assets.answers.asking import Period
+    from billing_assets.answers.analyses import Period
     from billing_assets.answers.preview import preview
     from billing_assets.answers.staleness import blaming_changed_models, open_built
     from billing_assets.workspace.config import read_rules

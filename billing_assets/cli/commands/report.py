@@ -20,7 +20,7 @@ def command(
     """Write a month's cost as one HTML page that opens offline."""
     workspace, first = open_workspace(context, home), None if month is None else parse_month(month)
 
-    from billing_assets.report.page import write_report
+    from billing_assets.answers.report.page import write_report
 
     path, report = write_report(workspace, first, out, on_wait=progress)
     for notice in report.notices:

@@ -20,7 +20,7 @@ def command(
     home: Home = None,
 ) -> None:
     """Charge a month's cost back to apps or org units, direct and shared."""
-    from billing_assets.answers.asking import Period
+    from billing_assets.answers.analyses import Period
     from billing_assets.answers.staleness import open_built
     from billing_assets.answers.statement import read_statement
 

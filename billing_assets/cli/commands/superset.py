@@ -30,13 +30,13 @@ def command(
     home: Home = None,
 ) -> None:
     """Put the cost dashboard into Superset."""
-    from billing_assets.superset import packing
+    from billing_assets.answers.dashboard import packing
 
     workspace = open_workspace(context, home)
     if [url, out, serve].count(None) != 2 or (connection and not url):
         raise Refusal("Give one of: --url URL [--connection NAME], --out FILE, --serve VENV [--port PORT].")
     if url is not None:
-        from billing_assets.superset.upload import upload
+        from billing_assets.answers.dashboard.upload import upload
 
         say(f"Imported the dashboard: {upload(workspace, url, connection)}")
     elif out:
@@ -45,7 +45,7 @@ def command(
         out.expanduser().write_bytes(packing.as_zip(packing.with_new_connection(workspace), "Dashboard"))
         say(f"Wrote {out}. In Superset, choose Dashboards > Import dashboards.")
     elif serve:
-        from billing_assets.superset import serving
+        from billing_assets.answers.dashboard import serving
 
         require_free_port(port)
         python = serving.find_python(serve)

@@ -15,7 +15,7 @@ def command(
 ) -> None:
     """Take a wrong delivery back. The one before it counts again."""
     from billing_assets.cli.load_report import counted, describe, span
-    from billing_assets.raw.store import RawStore
+    from billing_assets.ingest.store.raw_store import RawStore
 
     report = RawStore(open_workspace(context, home)).unload(delivery, progress)
     say(f"{report.delivery.name}: unloaded\n  {describe(report.delivery)}")

@@ -2,7 +2,7 @@
 
 from billing_assets.demo.company import Month, Period
 from billing_assets.demo.writing import Bill, Row, as_json_lines
-from billing_assets.landing.vendors.railway import PLAN_FEE
+from billing_assets.ingest.vendors.railway import PLAN_FEE
 
 FEE = 5
 PRICED_MINUTES = 43_200

@@ -12,9 +12,8 @@ from google.api_core.exceptions import NotFound
 from google.cloud import bigquery
 
 from billing_assets.errors import Refusal
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.raw.slices import WINNING_SLICE_COLUMNS
-from billing_assets.raw.store import RawStore
+from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery import datasets, ownership
 from billing_assets.warehouse.bigquery.credentials import make_client
 from billing_assets.warehouse.bigquery.loading import RawTables
@@ -23,7 +22,7 @@ from billing_assets.warehouse.bigquery.refusals import explaining
 from billing_assets.warehouse.bigquery.session import Session
 from billing_assets.warehouse.bigquery.target import Target, is_emulated
 from billing_assets.warehouse.bigquery.values import arrow_schema, as_from_duckdb, bigquery_schema
-from billing_assets.warehouse.interface import ATTRIB, MARTS, NORM, RAW, Result, Warehouse
+from billing_assets.warehouse.interface import ATTRIB, MARTS, NORM, RAW, RawFiles, Result, Warehouse
 from billing_assets.workspace.folder import Workspace
 
 GetClient = Callable[[], AbstractContextManager[bigquery.Client]]
@@ -93,9 +92,9 @@ class BigQueryWarehouse(Warehouse):
             built = set(read_notes(self._notes_file).built_tables)
             return ownership.is_claimed(session, self.workspace) and bool(built) and built <= _model_tables(session)
 
-    def sync_raw(self) -> None:
+    def sync_raw(self, files: RawFiles) -> None:
         self.check_access()
-        files, state = RawStore(self.workspace).files(), self.workspace.state_dir
+        state = self.workspace.state_dir
         schema = arrow_schema(WINNING_SLICE_COLUMNS)
         slices = schema.empty_table()
         if files.winning_slices:

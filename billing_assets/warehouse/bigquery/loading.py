@@ -19,9 +19,9 @@ import pyarrow.parquet as pq
 from google.api_core.exceptions import GoogleAPICallError, NotFound
 from google.cloud import bigquery
 
-from billing_assets.landing.table import RawTable
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.raw.records import Piece
+from billing_assets.ingest.raw_table import RawTable
+from billing_assets.ingest.store.records import Piece
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery.notes import HeldPart, HeldTable, editing_notes, read_notes
 from billing_assets.warehouse.bigquery.session import Session
 from billing_assets.warehouse.bigquery.target import LABELS

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from billing_assets.files import write_atomically
+from billing_assets.atomic_files import write_atomically
 
 
 class HeldPart(BaseModel):

@@ -4,9 +4,9 @@ import uuid
 
 from google.cloud import bigquery
 
+from billing_assets.atomic_files import write_atomically
 from billing_assets.errors import Refusal
-from billing_assets.files import write_atomically
-from billing_assets.landing.vendors import raw_tables
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery.session import Session
 from billing_assets.warehouse.bigquery.target import LABELS
 from billing_assets.warehouse.interface import RAW

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 from google.cloud import bigquery
 
-from billing_assets.landing.table import Kind
+from billing_assets.ingest.raw_table import Kind
 
 # Without a zone, BigQuery may take a Parquet timestamp for a DATETIME.
 _ARROW_TYPES = {

@@ -13,7 +13,7 @@ import duckdb
 
 from billing_assets import engine
 from billing_assets.errors import Refusal
-from billing_assets.warehouse.interface import RAW, Result, Warehouse
+from billing_assets.warehouse.interface import RAW, RawFiles, Result, Warehouse
 from billing_assets.warehouse.local.publication import Publication
 from billing_assets.warehouse.local.reading import reading
 from billing_assets.workspace.folder import Workspace
@@ -46,11 +46,10 @@ class DuckDBWarehouse(Warehouse):
     def is_built(self) -> bool:
         return self._built_marker.exists() and self.file.exists() and self.publication.exists()
 
-    def sync_raw(self) -> None:
-        from billing_assets.raw.store import RawStore
+    def sync_raw(self, files: RawFiles) -> None:
         from billing_assets.warehouse.local.raw_views import raw_views
 
-        views = raw_views(RawStore(self.workspace).files())
+        views = raw_views(files)
         with self._transaction() as connection:
             for name, select in views.items():
                 connection.execute(f"create or replace view {RAW}.{name} as {select}")

@@ -15,7 +15,7 @@ from pathlib import Path
 import duckdb
 
 from billing_assets import engine
-from billing_assets.files import flush_to_disk
+from billing_assets.atomic_files import flush_to_disk
 from billing_assets.warehouse.interface import MARTS
 
 KEPT_FOR_SLOW_READERS = 2

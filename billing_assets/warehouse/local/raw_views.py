@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from billing_assets.engine import identifier, literal
-from billing_assets.landing.table import DUCKDB_TYPES, Kind, RawTable
-from billing_assets.landing.vendors import raw_tables
-from billing_assets.raw.slices import WINNING_SLICE_COLUMNS
+from billing_assets.ingest.raw_table import DUCKDB_TYPES, Kind, RawTable
+from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.interface import RawFiles
 
 

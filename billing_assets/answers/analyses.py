@@ -1,0 +1,63 @@
+"""Runs the queries in questions/. They are dbt analyses, so they share the models and macros of a real run."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from datetime import date
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from billing_assets.answers.compiling import Compiled, compile_sql
+from billing_assets.atomic_files import write_atomically
+from billing_assets.build.inputs import digest
+from billing_assets.build.project import Profile, parsed
+from billing_assets.warehouse.interface import Warehouse
+
+Record = dict[str, Any]
+
+# The stored models between the rules and the decisions, in the order in which they are built.
+_ATTRIBUTION = ("dim_cost_allocation_rules", "int_attribution_decisions")
+# dbt writes a run's days as literals. These two become parameters, so that one compilation serves any days.
+_STAND_INS = {"first_day": date(1111, 11, 11), "last_day": date(1111, 11, 12)}
+
+
+@dataclass(frozen=True)
+class Period:
+    """Both days are included."""
+
+    first: date = date.min
+    last: date = date.max
+
+    def __contains__(self, day: date) -> bool:
+        return self.first <= day <= self.last
+
+
+def ask(warehouse: Warehouse, question: str, period: Period, **values: object) -> list[Record]:
+    """With a value for `rules`, attribution is done afresh with those in place of the workspace's own."""
+    compiled = _compiled_questions(warehouse.dbt_profile())
+    sql = compiled.sql[question]
+    if "rules" in values:
+        models = {name: compiled.sql[name] for name in _ATTRIBUTION}
+        sql = compiled.reading(question, {"config_rules": compiled.sql["candidate_rules"], **models})
+    for name, day in _STAND_INS.items():
+        sql = sql.replace(f"date '{day}'", f"@{name}")
+    return warehouse.query(sql, {"first_day": period.first, "last_day": period.last, **values}).records()
+
+
+def as_json_rows(rows: Iterable[Mapping[str, object]]) -> str:
+    """Any number of rows as one parameter, which the json_rows macro opens."""
+    return json.dumps(list(rows), default=str, ensure_ascii=False, separators=(",", ":"))
+
+
+def _compiled_questions(profile: Profile) -> Compiled:
+    questions = {
+        Path(file.name).stem: file.read_text(encoding="utf-8")
+        for file in files(__package__).joinpath("questions").iterdir()
+    }
+    project = parsed(profile)
+    cached = project.with_name(f"{project.name}-questions") / f"{digest(questions.values())}.json"
+    if not cached.exists():
+        compiled = compile_sql(profile, _ATTRIBUTION, frozenset(_STAND_INS.values()), questions)
+        write_atomically(cached, json.dumps(asdict(compiled)))
+    return Compiled(**json.loads(cached.read_bytes()))

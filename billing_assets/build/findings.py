@@ -1,0 +1,99 @@
+"""What the checks found, and how it is told."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from string import Formatter
+
+from billing_assets.build.days import describe
+from billing_assets.build.manifest import Node
+from billing_assets.warehouse.interface import Warehouse
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A row of a check: see macros/finding.sql."""
+
+    kind: str
+    usage_date: date | None
+    vendor: str | None
+    subject: str | None
+    detail: str | None
+    actual: Decimal | None
+    expected: Decimal | None
+    is_blocking: bool
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    check: Node
+    asset: Node  # the table on which it is shown
+    findings: Sequence[Finding]
+
+    @property
+    def title(self) -> str:
+        return str(self.check.meta.get("title", self.check.name))
+
+    @property
+    def blocks(self) -> bool:
+        return any(finding.is_blocking for finding in self.findings)
+
+    def messages(self) -> list[str]:
+        """Blocking ones first, then in the order of the check's kinds, then the largest."""
+        meta = self.check.meta
+        groups: dict[object, list[Finding]] = defaultdict(list)
+        for found in self.findings:
+            day = found.usage_date if meta.get("day_by_day") else None
+            groups[found.kind, found.vendor, found.subject, found.detail, found.is_blocking, day].append(found)
+        kinds = list(meta["messages"])
+        ordered = sorted(
+            groups.values(),
+            key=lambda group: (
+                not group[0].is_blocking,
+                kinds.index(group[0].kind),
+                -abs(sum((found.actual for found in group if found.actual), Decimal(0))),
+                repr(group[0]),
+            ),
+        )
+        return [self._message(group) for group in ordered]
+
+    def _message(self, group: list[Finding]) -> str:
+        first = group[0]
+        combine = max if first.kind in self.check.meta.get("take_largest", ()) else sum
+
+        def amount(values: Iterable[Decimal | None]) -> Decimal | None:
+            known = [value for value in values if value is not None]
+            return Decimal(combine(known)) if known else None
+
+        return _Wording().format(
+            self.check.meta["messages"][first.kind],
+            vendor=first.vendor,
+            subject=first.subject,
+            detail=first.detail,
+            days=describe(found.usage_date for found in group if found.usage_date),
+            actual=amount(found.actual for found in group),
+            expected=amount(found.expected for found in group),
+        )
+
+
+class _Wording(Formatter):
+    """Amounts show cents, unless a message asks for `exact` or `percent`."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if not isinstance(value, Decimal):
+            return "nothing" if value is None else str(value)
+        if format_spec == "exact":
+            return f"{value.normalize():,f}"
+        return f"{value:.1%}" if format_spec == "percent" else f"{value:,.2f}"
+
+
+def read_findings(warehouse: Warehouse, checks: Sequence[Node]) -> dict[str, list[Finding]]:
+    findings: dict[str, list[Finding]] = {check.name: [] for check in checks}
+    if checks:
+        columns = ", ".join(Finding.__dataclass_fields__)
+        selects = [f"select '{check.name}' as check_name, {columns} from {check.table}" for check in checks]
+        for name, *values in warehouse.query(" union all ".join(selects)).rows:
+            findings[name].append(Finding(*values))
+    return findings

@@ -1,0 +1,121 @@
+"""Everything that a build reads besides raw rows, and a fingerprint of what each day is built from."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from billing_assets.build.project import project_digest
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.workspace.config import read_config
+from billing_assets.workspace.folder import Workspace
+from billing_assets.workspace.settings import Settings
+
+# The parts of a fingerprint. `billing status` gives these names as reasons.
+DELIVERIES, RATES, RULES, ACCOUNTS, OTHER = "deliveries", "exchange rates", "rules", "account map", "configuration"
+READS_RAW = frozenset({DELIVERIES, RATES})
+
+# Only marts that are rebuilt whole read these, so editing them puts no day out of date.
+_WHOLE_MART_INPUTS = ("config_budgets", "config_invoices", "config_splits", "config_metrics")
+_DATED_INPUTS = {"config_rules": RULES, "config_accounts": ACCOUNTS}
+_MONEY = pa.decimal128(38, 9)
+
+Fingerprint = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    tables: Mapping[str, pa.Table]
+    deliveries: Mapping[date, str]
+    models: str
+
+    @cached_property
+    def fingerprints(self) -> dict[date, Fingerprint]:
+        """One for each day that has rows."""
+        undated = set(self.tables) - {*_WHOLE_MART_INPUTS, *_DATED_INPUTS, "config_fx_rates"}
+        other = self._digest_of(undated)
+        dated = {part: _DatedRows(self._rows(name)) for name, part in _DATED_INPUTS.items()}
+        rates = self._rows("config_fx_rates")
+        months = {day.replace(day=1) for day in self.deliveries}
+        month_rates = {month: digest(repr(row) for row in rates if row["month"] == month) for month in months}
+        return {
+            day: {
+                DELIVERIES: deliveries,
+                RATES: month_rates[day.replace(day=1)],
+                **{part: rows.digest_on(day) for part, rows in dated.items()},
+                OTHER: other,
+            }
+            for day, deliveries in self.deliveries.items()
+        }
+
+    @cached_property
+    def configuration(self) -> str:
+        """Changes with any edit, also one that touches no day."""
+        return self._digest_of(self.tables)
+
+    def _digest_of(self, names: Iterable[str]) -> str:
+        return digest(f"{name}{row}" for name in names for row in self._rows(name))
+
+    def _rows(self, name: str) -> list[dict[str, Any]]:
+        table = self.tables[name]
+        rows: list[dict[str, Any]] = table.select([c for c in table.column_names if c != "line_number"]).to_pylist()
+        return rows
+
+
+class _DatedRows:
+    def __init__(self, rows: list[dict[str, Any]]) -> None:
+        by_dates: dict[tuple[date, date], list[str]] = {}
+        for row in rows:
+            dates = (row.pop("effective_from") or date.min, row.pop("effective_to") or date.max)
+            by_dates.setdefault(dates, []).append(repr(row))
+        # A sum ignores order and grouping: moving a rule's dates changes only the days that it gains or loses.
+        self._sums = {dates: sum(int(digest([text]), 16) for text in texts) for dates, texts in by_dates.items()}
+
+    def digest_on(self, day: date) -> str:
+        return f"{sum(part for (first, last), part in self._sums.items() if first <= day <= last):x}"
+
+
+def digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(sorted(texts)).encode()).hexdigest()[:16]
+
+
+def read_inputs(workspace: Workspace) -> Inputs:
+    """Refuses bad configuration."""
+    return Inputs(input_tables(workspace), RawStore(workspace).day_digests(), project_digest())
+
+
+def input_tables(workspace: Workspace) -> dict[str, pa.Table]:
+    return {**read_config(workspace).tables(), **_settings_tables(workspace.settings)}
+
+
+def _settings_tables(settings: Settings) -> dict[str, pa.Table]:
+    values = {"home_currency": settings.home_currency, **settings.checks.model_dump()}
+    tags = settings.tags
+    keys = {"env": tags.env_keys, "app": tags.app_keys, "owner": tags.owner_keys, "resource": tags.resource_keys}
+    aliases = {"env": tags.env_aliases, "app": tags.app_aliases}
+    return {
+        "config_settings": pa.table(
+            {name: pa.array([value], _MONEY if isinstance(value, Decimal) else None) for name, value in values.items()}
+        ),
+        "config_tag_keys": pa.Table.from_pylist(
+            [
+                {"role": role, "tag_key": key, "preference": preference}
+                for role, names in keys.items()
+                for preference, key in enumerate(names)
+            ],
+            pa.schema({"role": pa.string(), "tag_key": pa.string(), "preference": pa.int64()}),
+        ),
+        "config_aliases": pa.Table.from_pylist(
+            [
+                {"role": role, "alias": alias, "meaning": meaning}
+                for role, meanings in aliases.items()
+                for alias, meaning in meanings.items()
+            ],
+            pa.schema({"role": pa.string(), "alias": pa.string(), "meaning": pa.string()}),
+        ),
+    }

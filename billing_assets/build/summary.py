@@ -1,0 +1,50 @@
+"""What a run's days cost, and what in them has no owner."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from importlib.resources import files
+
+from billing_assets.build.days import sql_filter
+from billing_assets.warehouse.interface import Warehouse
+
+BREAKDOWNS = ("vendor", "env", "app")
+
+
+@dataclass(frozen=True)
+class UnownedItem:
+    vendor: str
+    account_id: str
+    service: str
+    resource_id: str | None
+    cost_usd: Decimal
+
+    def claiming_rule(self, rule_id: str) -> str:
+        """A line for dim_cost_allocation_rules.csv, with the app left to fill in."""
+        field, pattern = ("resource_id", self.resource_id) if self.resource_id else ("service", self.service)
+        line = io.StringIO()
+        csv.writer(line, lineterminator="").writerow(
+            [rule_id, 100, self.vendor, field, pattern, "", "<app>", "", "", ""]
+        )
+        return line.getvalue()
+
+
+def cost_by(warehouse: Warehouse, days: Collection[date]) -> dict[str, list[tuple[str, Decimal]]]:
+    """For each of BREAKDOWNS, its values from the dearest down."""
+    totals = {name: Counter[str]() for name in BREAKDOWNS}
+    for row in warehouse.query(_sql("cost_by_owner", days)).records():
+        for name in BREAKDOWNS:
+            totals[name][row[name]] += row["cost_usd"]
+    return {name: [(key, Decimal(cost)) for key, cost in found.most_common()] for name, found in totals.items()}
+
+
+def largest_unowned(warehouse: Warehouse, days: Collection[date]) -> list[UnownedItem]:
+    return [UnownedItem(*row) for row in warehouse.query(_sql("largest_unowned", days)).rows]
+
+
+def _sql(name: str, days: Collection[date]) -> str:
+    return files(__package__).joinpath(f"{name}.sql").read_text(encoding="utf-8").format(window=sql_filter(days))

@@ -1,1 +1,0 @@
-"""Pulls from vendors' APIs. A collector only gathers rows; `pull` lands them as one delivery."""

@@ -1,0 +1,1 @@
+"""Files and folders, the inbox and buckets: from paths to deliveries."""

@@ -1,0 +1,15 @@
+"""Turns one export file into conformed Parquet for its raw table, or refuses it.
+
+    for found in recognise(path):              # cheap: reads the start of the file
+        if isinstance(found, Export):
+            content_hash(found)                # one pass over the bytes
+            conform(found, part_id, target)    # one pass; returns the number of rows
+
+Every fault of the input is a `Refusal` that names the file.
+"""
+
+from billing_assets.ingest.reading.conforming import conform, content_hash
+from billing_assets.ingest.reading.export import Export, Skipped
+from billing_assets.ingest.reading.recognition import recognise
+
+__all__ = ["Export", "Skipped", "conform", "content_hash", "recognise"]

@@ -1,0 +1,62 @@
+"""Writes an export's rows as Parquet with its raw table's columns and types."""
+
+import tempfile
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+
+import duckdb
+
+from billing_assets.engine import connect, literal
+from billing_assets.ingest.reading.export import Export
+from billing_assets.ingest.reading.query import FAILED_CHECK, Query
+
+# Version 2 encodings are quicker to write and to read. No query looks rows up by value, so bloom filters are no use.
+_PARQUET = (
+    "format parquet, compression snappy, parquet_version v2, write_bloom_filter false, dictionary_size_limit 4096"
+)
+
+
+class _Unparsed(Exception):
+    """DuckDB could not split the file into rows and cells."""
+
+
+def content_hash(export: Export) -> str:
+    """The SHA-256 of the unpacked bytes: the same under any name or compression."""
+    return export.source.verified_hash
+
+
+def conform(export: Export, part_id: str, target: Path, config: Mapping[str, str] | None = None) -> int:
+    """Returns the number of rows. `target` appears only once all are good. `config` holds DuckDB settings."""
+    with tempfile.TemporaryDirectory(prefix=".reading-", dir=target.parent) as folder:
+        scratch = Path(folder).absolute()
+        draft = scratch / "conformed.parquet"
+        settings = {"preserve_insertion_order": "false", "temp_directory": str(scratch / "spill"), **(config or {})}
+        try:
+            rows = _copy(export, part_id, draft, settings)
+        except _Unparsed as first:
+            try:
+                rows = _copy(export.mended(scratch, str(first)), part_id, draft, settings)
+            except _Unparsed as second:
+                raise export.unreadable(str(second)) from None
+        draft.replace(target)
+    return rows
+
+
+def _copy(export: Export, part_id: str, draft: Path, settings: Mapping[str, str]) -> int:
+    with connect(":memory:", read_only=False, **settings) as connection:
+        for macros in ("values.sql", "tags.sql"):
+            connection.execute(files(__package__).joinpath(macros).read_text(encoding="utf-8"))
+        try:
+            query = Query(export.scan(connection, draft.parent), export.layout)
+            copy = f"copy ({query.sql(part_id)}) to {literal(draft)} ({_PARQUET})"
+            return int(connection.execute(copy).fetchall()[0][0])
+        except (duckdb.OutOfMemoryException, duckdb.InterruptException, duckdb.BinderException, duckdb.ParserException):
+            raise
+        except duckdb.Error as error:
+            if failed := FAILED_CHECK.match(str(error)):
+                check = query.checks[int(failed[1])]
+                raise export.row_refusal(int(failed[2]), check.describe(failed[3]), check.way_out) from None
+            if isinstance(error, duckdb.IOException) and "Could not write" in str(error):
+                raise OSError(str(error)) from None  # our disk is at fault, not their file
+            raise _Unparsed(str(error)) from None

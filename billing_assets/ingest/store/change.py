@@ -1,0 +1,66 @@
+"""One change to the store, which is committed whole or not at all."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib.resources import files
+
+import duckdb
+
+from billing_assets.engine import connect
+from billing_assets.ingest.store.folder import RawFolder
+from billing_assets.ingest.store.raw_files import raw_files
+from billing_assets.ingest.store.records import Catalog, Delivery, State
+from billing_assets.warehouse import open_warehouse
+from billing_assets.workspace.folder import Workspace
+from billing_assets.workspace.lock import take_turn
+
+
+@dataclass(frozen=True)
+class Change:
+    folder: RawFolder
+    catalog: Catalog
+    engine: duckdb.DuckDBPyConnection
+    engine_config: dict[str, str]
+    keep_superseded: int
+    progress: Callable[[str], object]
+
+    def put(self, delivery: Delivery) -> None:
+        self.catalog.deliveries[delivery.id] = delivery
+
+    def set_state(self, delivery: Delivery, state: State) -> None:
+        changed = replace(self.catalog.deliveries[delivery.id], state=state)
+        self.put(changed if changed.is_kept else replace(changed, members=()))
+
+    def run_sql(self, name: str, **parameters: object) -> duckdb.DuckDBPyConnection:
+        return self.engine.execute(read_sql(name), parameters)
+
+
+def read_sql(name: str) -> str:
+    return (files("billing_assets.ingest.store") / "sql" / f"{name}.sql").read_text(encoding="utf-8")
+
+
+@contextmanager
+def changing(workspace: Workspace, progress: Callable[[str], object]) -> Iterator[Change]:
+    """Commit the catalog as the block leaves it, unless the block raises."""
+    settings, folder = workspace.settings, RawFolder(workspace.raw_dir)
+    config = settings.warehouse.duckdb_config()
+    spill = str(folder.incoming / "spill")
+    warehouse = open_warehouse(workspace)
+    warehouse.check_access()
+    with take_turn(workspace, progress):
+        catalog = folder.read_catalog()
+        before = replace(catalog, deliveries=dict(catalog.deliveries), sources=dict(catalog.sources))
+        with folder.drafting(), connect(":memory:", read_only=False, temp_directory=spill, **config) as engine:
+            try:
+                yield Change(folder, catalog, engine, config, settings.raw.keep_superseded, progress)
+            except duckdb.IOException as error:  # a full disk, as a rule
+                raise OSError(str(error)) from None
+            if catalog != before:
+                folder.commit(catalog)
+        # The warehouse reads the old files until it is told of the new, so it goes first.
+        leftovers = folder.leftovers(catalog)
+        if leftovers or catalog.winners != before.winners:
+            warehouse.sync_raw(raw_files(workspace, catalog))
+        for path in leftovers:
+            path.unlink()

@@ -1,0 +1,51 @@
+"""The store as the rest of the product sees it."""
+
+from collections.abc import Callable
+from datetime import date
+
+from billing_assets.ingest.store.folder import RawFolder
+from billing_assets.ingest.store.raw_files import raw_files
+from billing_assets.ingest.store.records import Catalog, Delivery, TableSummary, Watched
+from billing_assets.ingest.store.report import UnloadReport
+from billing_assets.warehouse.interface import RawFiles
+from billing_assets.workspace.folder import Workspace
+
+
+class RawStore:
+    """Each call reads the catalog as it is then. Reading takes no lock and runs no query."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def files(self) -> RawFiles:
+        return raw_files(self._workspace, self._catalog())
+
+    def watched(self) -> dict[str, Watched]:
+        return self._catalog().watched
+
+    def has_outdated_winners(self) -> bool:
+        return self._catalog().winners.is_outdated
+
+    def day_digests(self) -> dict[date, str]:
+        """For each day with winning rows, a value that changes when what the day is built from changes."""
+        return self._catalog().winners.day_digests
+
+    def vendor_days(self) -> dict[str, list[date]]:
+        """The days on which each vendor has cost, in order."""
+        return self._catalog().winners.vendor_days
+
+    def table_summary(self) -> dict[str, TableSummary]:
+        return self._catalog().winners.tables
+
+    def deliveries(self) -> list[Delivery]:
+        """Those whose files are kept, the last loaded first."""
+        return sorted(self._catalog().kept(), key=lambda delivery: (-delivery.sequence, delivery.name))
+
+    def unload(self, delivery: str, progress: Callable[[str], object] = lambda _: None) -> UnloadReport:
+        """Take back the delivery with this id, or with a file of this name."""
+        from billing_assets.ingest.store.unload import unload  # DuckDB is slow to import
+
+        return unload(self._workspace, delivery, progress)
+
+    def _catalog(self) -> Catalog:
+        return RawFolder(self._workspace.raw_dir).read_catalog()

@@ -1,0 +1,93 @@
+"""Copies pieces into their raw table, inside BigQuery. Only a summary of their slices comes to this machine."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib.resources import files
+from typing import Any
+
+import pyarrow as pa
+
+from billing_assets.errors import Refusal
+from billing_assets.ingest.raw_table import RawTable
+from billing_assets.ingest.store.records import Piece
+from billing_assets.ingest.store.table_copies import PART_SLICES
+from billing_assets.ingest.tables.bigquery.cells import literal
+from billing_assets.ingest.tables.bigquery.conforming import in_googlesql
+from billing_assets.ingest.tables.bigquery.table import Table, content_stamp
+from billing_assets.ingest.tables.source import Copied
+from billing_assets.warehouse.bigquery.loading import RawTables
+from billing_assets.warehouse.bigquery.notes import HeldPart
+from billing_assets.warehouse.interface import RAW
+
+_MOST_TABLES_PER_QUERY = 8  # a query may have a million characters
+
+
+def batches(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
+    """A month at a time, which bounds each query's bill."""
+    months = defaultdict(list)
+    for piece in pieces:
+        months[piece.raw_table, (piece.key or str(piece.shard))[:6]].append(piece)
+    for _, month in sorted(months.items()):
+        tables = sorted({piece.table for piece in month})
+        for start in range(0, len(tables), _MOST_TABLES_PER_QUERY):
+            yield [piece for piece in month if piece.table in tables[start : start + _MOST_TABLES_PER_QUERY]]
+
+
+def copy_batch(raw_tables: RawTables, tables: Mapping[str, Table], batch: list[Piece]) -> Copied:
+    session, raw = raw_tables.session, tables[batch[0].table].raw
+    pieces = [replace(piece, part=uuid.uuid4().hex[:16]) for piece in batch]
+    name = f"incoming_{uuid.uuid4().hex}"
+    staged = f"{RAW}.{name}"
+    session.run(_staging_sql(staged, tables, pieces), {}, "copy")
+    try:
+        slices = [dict(row.items()) for row in session.run(_summary_sql(staged, raw), {}, "copy")]
+        if fault := next((each["fault"] for each in slices if each["fault"]), None):
+            raise Refusal(f"{fault}.\nCorrect the rows, or name a view that does under [sources] in billing.toml.")
+        by_part: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for each in slices:
+            by_part[each["part_id"]].append(each | {"row_digest": int(each["row_digest"])})
+        if held := {part: _held(its_slices) for part, its_slices in by_part.items()}:
+            raw_tables.insert(raw, staged, held)
+    finally:
+        session.client.delete_table(session.raw_table_id(name), not_found_ok=True)
+    counted = [_as_copied(piece, tables[piece.table], by_part[piece.part]) for piece in pieces]
+    return Copied(counted, pa.Table.from_pylist([each for group in by_part.values() for each in group], PART_SLICES))
+
+
+def _staging_sql(staged: str, tables: Mapping[str, Table], pieces: list[Piece]) -> str:
+    keys = defaultdict(list)
+    for piece in pieces:
+        keys[piece.table].append(piece.key)
+    return _read_sql("copy_pieces").format(
+        staged=staged,
+        parts=" ".join(f"when {literal(f'{piece.table}${piece.key}')} then {literal(piece.part)}" for piece in pieces),
+        rows=" union all ".join(tables[table].select(its_keys) for table, its_keys in keys.items()),
+    )
+
+
+def _summary_sql(staged: str, raw: RawTable) -> str:
+    return _read_sql("summarise_pieces").format(
+        staged=staged,
+        vendor=literal(raw.vendor or ""),
+        account=in_googlesql(raw.account_sql),
+        payer=in_googlesql(raw.payer_sql),
+        billing_period=in_googlesql(raw.billing_period_sql),
+        variant=in_googlesql(raw.variants.rows_sql) if raw.variants else "null",
+    )
+
+
+def _held(slices: list[dict[str, Any]]) -> HeldPart:
+    days = [each["usage_date"] for each in slices]
+    return HeldPart(rows=sum(each["row_count"] for each in slices), first_day=min(days), last_day=max(days))
+
+
+def _as_copied(piece: Piece, table: Table, slices: list[dict[str, Any]]) -> Piece:
+    """The rows may have changed since the survey, and might change back. A time of change never does."""
+    rows, total = (sum(each[column] for each in slices) for column in ("row_count", "row_digest"))
+    return replace(piece, rows=rows, stamp=content_stamp(rows, total) if table.is_stamped_by_content else piece.stamp)
+
+
+def _read_sql(name: str) -> str:
+    return files(__package__).joinpath(f"{name}.sql").read_text(encoding="utf-8")

@@ -1,0 +1,132 @@
+"""Brings the raw store up to date with the tables named in billing.toml."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+from billing_assets.errors import Refusal
+from billing_assets.ingest.store.change import Change, changing
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.store.records import Piece, Watched
+from billing_assets.ingest.store.table_copies import PART_SLICES, store_slices
+from billing_assets.ingest.store.winners import decide
+from billing_assets.ingest.tables.duckdb_file import DuckDBSource
+from billing_assets.ingest.tables.source import Look, Since, Source, Survey
+from billing_assets.workspace.folder import Workspace
+from billing_assets.workspace.lock import take_turn
+
+
+@dataclass(frozen=True)
+class Observed:
+    copied: list[Piece]
+    bytes_billed: int
+
+
+@dataclass(frozen=True)
+class _Reading:
+    source: Source
+    look: Look
+    survey: Survey
+    lost: list[Piece]
+
+
+def observe(
+    workspace: Workspace,
+    since: Since | None = None,
+    progress: Callable[[str], object] = lambda _: None,
+    *,
+    only_if_changed: bool = False,
+) -> Observed:
+    """Copy what changed, for all tables or for none. Every run starts here, so it also ends an upgrade of the store.
+
+    Metadata is always compared in full. `since` bounds only the tables whose rows must be read to find a change,
+    and `only_if_changed` leaves those alone unless their metadata changed too.
+    """
+    with take_turn(workspace, progress), _open_sources(workspace) as sources:
+        store = RawStore(workspace)
+        known, is_outdated = store.watched(), store.has_outdated_winners()
+        readings = {}
+        for source, look in [(source, source.look()) for source in sources]:
+            last = known.get(source.name)
+            lost = source.lost(last) if last else []
+            if not last or last.stamp != look.stamp or lost or not (last.is_complete or only_if_changed):
+                progress(f"Looking for changes in {source.name}")
+                readings[source.name] = _Reading(source, look, source.survey(last, since or {}), lost)
+        if not readings and not is_outdated and [source.name for source in sources] == _in_order(known):
+            return Observed([], 0)
+        with changing(workspace, progress) as change:
+            read = {name: _take_in(change, reading, known.get(name)) for name, reading in readings.items()}
+            now = {each.name: replace((known | read)[each.name], place=at) for at, each in enumerate(sources)}
+            change.catalog.watched = now
+            if is_outdated or _what_counts(now) != _what_counts(known):
+                decide(change)
+    old = {piece.part for watched in known.values() for piece in watched.parts}
+    copied = [piece for watched in now.values() for piece in watched.parts if piece.part not in old]
+    return Observed(copied, max((source.bytes_billed() for source in sources), default=0))
+
+
+def unread_changes(workspace: Workspace) -> dict[str, Look]:
+    """The entries that were added, moved, removed or written to since they were read. Takes no lock."""
+    known = RawStore(workspace).watched()
+    with _open_sources(workspace) as sources:
+        looks = {source.name: source.look() for source in sources}
+    changed = {
+        name: look
+        for place, (name, look) in enumerate(looks.items())
+        if name not in known or (known[name].place, known[name].stamp) != (place, look.stamp)
+    }
+    return changed | {name: Look("removed", 0) for name in known if name not in looks}
+
+
+@contextmanager
+def _open_sources(workspace: Workspace) -> Iterator[Sequence[Source]]:
+    settings = workspace.settings
+    sources: list[Source] = []
+    with ExitStack() as stack:
+        if names := settings.sources.bigquery_tables:
+            if settings.warehouse.type != "bigquery":
+                raise Refusal(
+                    f"{workspace.settings_file}: sources.bigquery_tables names {names[0]}, but the warehouse is DuckDB."
+                    '\nSet warehouse.type = "bigquery", or extract the table to Parquet and use `billing load`.'
+                )
+            from billing_assets.ingest.tables.bigquery import open_bigquery_sources  # Google's client is slow to import
+
+            sources += stack.enter_context(open_bigquery_sources(workspace))
+        sources += [DuckDBSource(workspace, table) for table in settings.sources.duckdb_tables]
+        first_of_each: dict[str, Source] = {}
+        for source in sources:
+            first_of_each.setdefault(source.name, source)
+        yield list(first_of_each.values())
+
+
+def _take_in(change: Change, reading: _Reading, last: Watched | None) -> Watched:
+    source, survey = reading.source, reading.survey
+    held = {(piece.label, piece.stamp): piece for piece in (last.pieces if last else ()) if piece not in reading.lost}
+    kept = [held[piece.label, piece.stamp] for piece in survey.pieces if (piece.label, piece.stamp) in held]
+    copies = list(source.copy(change, [piece for piece in survey.pieces if (piece.label, piece.stamp) not in held]))
+    pieces = sorted((*kept, *(piece for copy in copies for piece in copy.pieces)), key=lambda piece: piece.label)
+    if last and last.pieces == tuple(pieces):
+        slices = last.slices
+    else:
+        copied = pa.concat_tables([PART_SLICES.empty_table(), *(copy.slices for copy in copies)])
+        slices = store_slices(change, pieces, copied, last)
+    return Watched(
+        place=0,
+        stamp=reading.look.stamp,
+        is_complete=survey.is_complete,
+        readings=survey.readings,
+        in_warehouse=source.in_warehouse,
+        raw_tables=survey.raw_tables,
+        pieces=tuple(pieces),
+        slices=slices,
+    )
+
+
+def _in_order(watched: dict[str, Watched]) -> list[str]:
+    return sorted(watched, key=lambda name: watched[name].place)
+
+
+def _what_counts(watched: dict[str, Watched]) -> list[str]:
+    return [watched[name].slices for name in _in_order(watched)]

@@ -1,0 +1,22 @@
+"""One module per source. Each declares its raw `TABLES` and the `LAYOUTS` of the files that fill them."""
+
+import importlib
+import pkgutil
+from functools import cache
+from types import ModuleType
+
+from billing_assets.ingest.layout import Layout
+from billing_assets.ingest.raw_table import RawTable
+
+
+@cache
+def modules() -> tuple[ModuleType, ...]:
+    return tuple(importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__))
+
+
+def raw_tables() -> dict[str, RawTable]:
+    return {table.name: table for module in modules() for table in module.TABLES}
+
+
+def layouts() -> tuple[Layout, ...]:
+    return tuple(layout for module in modules() for layout in module.LAYOUTS)

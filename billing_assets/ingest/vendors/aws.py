@@ -1,0 +1,91 @@
+"""AWS Cost and Usage Reports: legacy, Athena and 2.0."""
+
+from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.raw_table import Kind, RawTable, Variants
+
+_TEXT = (
+    "identity_line_item_id",
+    "bill_payer_account_id",
+    "line_item_usage_account_id",
+    "line_item_line_item_type",
+    "line_item_product_code",
+    "line_item_usage_type",
+    "line_item_resource_id",
+    "line_item_currency_code",
+    "line_item_line_item_description",
+    "product_product_name",
+    "product_product_family",
+    "product_region",
+    "pricing_unit",
+    "reservation_reservation_a_r_n",
+    "savings_plan_savings_plan_a_r_n",
+)
+_MONEY = (
+    "line_item_usage_amount",
+    "line_item_unblended_cost",
+    "line_item_net_unblended_cost",
+    "pricing_public_on_demand_cost",
+    "reservation_effective_cost",
+    "reservation_net_effective_cost",
+    "reservation_unused_amortized_upfront_fee_for_billing_period",
+    "reservation_net_unused_amortized_upfront_fee_for_billing_period",
+    "reservation_unused_recurring_fee",
+    "reservation_net_unused_recurring_fee",
+    "savings_plan_savings_plan_effective_cost",
+    "savings_plan_net_savings_plan_effective_cost",
+    "savings_plan_total_commitment_to_date",
+    "savings_plan_used_commitment",
+)
+_TIMES = ("bill_billing_period_start_date", "line_item_usage_start_date", "line_item_usage_end_date")
+
+_ACCOUNT = "coalesce(line_item_usage_account_id, bill_payer_account_id, 'unknown')"
+_PERIOD = "date_trunc('month', coalesce(bill_billing_period_start_date, line_item_usage_start_date))::date"
+
+AWS_CUR = RawTable(
+    name="aws_cur_raw",
+    description="AWS Cost and Usage Report lines, under their Athena column names.",
+    columns={
+        **dict.fromkeys(_TEXT, Kind.TEXT),
+        **dict.fromkeys(_TIMES, Kind.TIMESTAMP),
+        **dict.fromkeys(_MONEY, Kind.MONEY),
+        "resource_tags": Kind.JSON,
+    },
+    vendor="aws",
+    usage_date_sql="line_item_usage_start_date::date",
+    account_sql=_ACCOUNT,
+    payer_sql="bill_payer_account_id",
+    billing_period_sql=_PERIOD,
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD})",
+    volatile=("identity_line_item_id",),
+    quantities=("line_item_usage_amount",),
+    variants=Variants(rows_sql="case when count(line_item_net_unblended_cost) > 0 then 'net' end", names=("net",)),
+)
+
+TABLES = (AWS_CUR,)
+
+# Without case and punctuation, the three generations of the report spell their columns alike.
+LAYOUTS = (
+    Layout(
+        name="AWS Cost and Usage Report",
+        table=AWS_CUR,
+        signature=(
+            ("line_item_usage_start_date", "line_item_usage_account_id", "identity_line_item_id"),
+            ("line_item_line_item_type", "line_item_unblended_cost", "bill_payer_account_id"),
+        ),
+        sources={
+            "product_product_name": ("product_product_name", "product.product_name"),
+            "product_product_family": ("product_product_family", "product.product_family"),
+            "product_region": ("product_region_code", "product_region", "product.region"),
+            "resource_tags": ("resource_tags", "tags"),
+        },
+        required=("line_item_usage_start_date", "line_item_line_item_type", "line_item_unblended_cost"),
+        tags={
+            "resource_tags": Tags(
+                column_prefix="resource[_ ]?tags[/_ ]+", key_prefix="(resourceTags/)?(user[:_ ])?", usual_prefix="user_"
+            )
+        },
+        ids=("bill_payer_account_id", "line_item_usage_account_id"),
+        id_digits=12,
+        currencies=("line_item_currency_code",),
+    ),
+)

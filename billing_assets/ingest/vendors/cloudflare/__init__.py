@@ -1,0 +1,47 @@
+"""Cloudflare's daily snapshots of charges."""
+
+from billing_assets.ingest.layout import Layout
+from billing_assets.ingest.raw_table import Kind, RawTable, Replacement
+
+_DAY = "coalesce(period_start::date, snapshot_date)"
+_ACCOUNT = "coalesce(account_id, 'unknown')"
+
+CLOUDFLARE = RawTable(
+    name="cloudflare_invoice_line_items_raw",
+    description="Daily snapshots of Cloudflare charges. Each repeats its period's whole price.",
+    columns={
+        "snapshot_date": Kind.DATE,
+        "line_item_id": Kind.TEXT,
+        "service": Kind.TEXT,
+        "sku": Kind.TEXT,
+        "quantity": Kind.MONEY,
+        "unit": Kind.TEXT,
+        "amount_usd": Kind.MONEY,
+        "period_start": Kind.TIMESTAMP,
+        "period_end": Kind.TIMESTAMP,
+        "zone_id": Kind.TEXT,
+        "account_id": Kind.TEXT,
+        "description": Kind.TEXT,
+        "raw_payload": Kind.JSON,
+    },
+    vendor="cloudflare",
+    usage_date_sql=_DAY,
+    account_sql=_ACCOUNT,
+    billing_period_sql=f"date_trunc('month', {_DAY})::date",
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, line_item_id, period_start, snapshot_date)",
+    replacement=Replacement.BATCH,
+    quantities=("quantity",),
+)
+
+TABLES = (CLOUDFLARE,)
+
+LAYOUTS = (
+    Layout(
+        name="Cloudflare snapshot",
+        table=CLOUDFLARE,
+        signature=("snapshot_date", ("line_item_id", "amount_usd", "zone_id")),
+        required=("snapshot_date", "amount_usd"),
+        present=("line_item_id",),
+        ids=("account_id", "line_item_id"),
+    ),
+)

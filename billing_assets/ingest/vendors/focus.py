@@ -1,0 +1,106 @@
+"""FOCUS 1.0 and later, from any vendor, and from this project's own focus_cost view."""
+
+from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.raw_table import Kind, RawTable
+
+_VENDOR = """coalesce(lower(x_vendor), case
+    when regexp_matches(provider_name, '^(aws|amazon web services(, inc.)?)$', 'i') then 'aws'
+    when regexp_matches(provider_name, '^microsoft( azure)?$', 'i') then 'azure'
+    when regexp_matches(provider_name, '^google cloud( platform)?$', 'i') then 'gcp'
+    when regexp_matches(provider_name, '^(alibaba ?cloud|aliyun)$', 'i') then 'alibaba'
+    else lower(provider_name)
+end)"""
+
+
+def _native_id(column: str) -> str:
+    """An account id as the vendor's own export writes it, so that the two are known for one account."""
+    return f"""case {_VENDOR}
+        when 'azure' then regexp_replace(
+            lower({column}), '^.*/(subscriptions|billingaccounts)/|/billingprofiles/.*$', '', 'g'
+        )
+        when 'gcp' then regexp_replace({column}, '^(projects|billingAccounts)/', '')
+        else {column}
+    end"""
+
+
+_PAYER = _native_id("billing_account_id")
+# Google's FOCUS view repeats the billing account in SubAccountId. Other vendors may mean anything by x_Project.
+_GCP_PROJECT = f"case when {_VENDOR} = 'gcp' then coalesce(x_project ->> 'id', x_project ->> 'Id') end"
+_ACCOUNT = f"coalesce({_GCP_PROJECT}, {_native_id('sub_account_id')}, {_PAYER}, 'unknown')"
+# A period starts at the vendor's midnight, which east of Greenwich is still the month before in UTC.
+_PERIOD = "date_trunc('month', coalesce(billing_period_start + interval 14 hour, charge_period_start))::date"
+
+FOCUS_COST = RawTable(
+    name="focus_cost_raw",
+    description="FOCUS rows of any vendor. A vendor's own export of the same account and day wins over them.",
+    columns={
+        "provider_name": Kind.TEXT,
+        "billing_account_id": Kind.TEXT,
+        "sub_account_id": Kind.TEXT,
+        "sub_account_name": Kind.TEXT,
+        "billing_period_start": Kind.TIMESTAMP,
+        "charge_period_start": Kind.TIMESTAMP,
+        "charge_period_end": Kind.TIMESTAMP,
+        "service_name": Kind.TEXT,
+        "service_category": Kind.TEXT,
+        "sku_id": Kind.TEXT,
+        "region_id": Kind.TEXT,
+        "resource_id": Kind.TEXT,
+        "charge_category": Kind.TEXT,
+        "charge_description": Kind.TEXT,
+        "pricing_category": Kind.TEXT,
+        "commitment_discount_id": Kind.TEXT,
+        "commitment_discount_status": Kind.TEXT,
+        "consumed_quantity": Kind.MONEY,
+        "consumed_unit": Kind.TEXT,
+        "billing_currency": Kind.TEXT,
+        "billed_cost": Kind.MONEY,
+        "effective_cost": Kind.MONEY,
+        "list_cost": Kind.MONEY,
+        "tags": Kind.JSON,
+        # Microsoft's extensions
+        "x_billed_cost_in_usd": Kind.MONEY,
+        "x_effective_cost_in_usd": Kind.MONEY,
+        "x_list_cost_in_usd": Kind.MONEY,
+        "x_billing_profile_name": Kind.TEXT,
+        "x_invoice_section_name": Kind.TEXT,
+        # Google's
+        "x_currency_conversion_rate": Kind.RATE,
+        "x_project": Kind.JSON,
+        # Those of focus_cost
+        "x_vendor": Kind.TEXT,
+        "x_unblended_cost": Kind.MONEY,
+        "x_credit_amount": Kind.MONEY,
+        "x_list_cost_source": Kind.TEXT,
+    },
+    vendor=None,
+    vendor_sql=_VENDOR,
+    usage_date_sql="charge_period_start::date",
+    account_sql=_ACCOUNT,
+    payer_sql=_PAYER,
+    billing_period_sql=_PERIOD,
+    scope_sql=f"concat_ws('|', {_VENDOR}, {_ACCOUNT}, {_PERIOD})",
+    quantities=("consumed_quantity",),
+)
+
+TABLES = (FOCUS_COST,)
+
+LAYOUTS = (
+    Layout(
+        name="FOCUS",
+        table=FOCUS_COST,
+        signature=(
+            "ChargePeriodStart",
+            ("BilledCost", "EffectiveCost", "ChargeCategory", "BillingCurrency"),
+            ("BilledCost", "ProviderName", "ServiceProviderName"),
+        ),
+        sources={
+            "provider_name": ("ProviderName", "ServiceProviderName"),
+            "region_id": ("RegionId", "RegionName"),
+        },
+        required=("provider_name", "charge_period_start", "billed_cost", "billing_currency"),
+        tags={"tags": Tags(key_prefix="(resourceTags/)?(user:)?")},
+        ids=("billing_account_id", "sub_account_id"),
+        currencies=("billing_currency",),
+    ),
+)

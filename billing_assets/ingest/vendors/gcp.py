@@ -1,0 +1,87 @@
+"""Google Cloud's billing export, standard or detailed."""
+
+from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.raw_table import Kind, RawTable, Replacement, Variants
+
+_ACCOUNT = "coalesce(project_id, billing_account_id, 'unknown')"
+_PERIOD = "date_trunc('month', coalesce(invoice_month, usage_start_time::date))::date"
+
+# The standard and the detailed export cut the same charges into different batches, and a copy may have lost the cuts.
+_EXPORTS = Variants(
+    names=("detailed", "no export times"),
+    rows_sql="""case
+        when count(export_time) = 0 then 'no export times'
+        when count(coalesce(resource_global_name, resource_name)) > 0 then 'detailed'
+    end""",
+)
+
+GCP_BILLING = RawTable(
+    name="gcp_billing_raw",
+    description="Google Cloud billing export rows, flattened. Google only appends, so deliveries add up.",
+    columns={
+        "billing_account_id": Kind.TEXT,
+        "project_id": Kind.TEXT,
+        "project_name": Kind.TEXT,
+        "service_description": Kind.TEXT,
+        "sku_description": Kind.TEXT,
+        "location_region": Kind.TEXT,
+        "location_zone": Kind.TEXT,
+        "resource_global_name": Kind.TEXT,
+        "resource_name": Kind.TEXT,
+        "subscription_instance_id": Kind.TEXT,
+        "usage_start_time": Kind.TIMESTAMP,
+        "usage_end_time": Kind.TIMESTAMP,
+        "export_time": Kind.TIMESTAMP,
+        "invoice_month": Kind.DATE,
+        "usage_amount_in_pricing_units": Kind.MONEY,
+        "usage_pricing_unit": Kind.TEXT,
+        "cost_type": Kind.TEXT,
+        "currency": Kind.TEXT,
+        "currency_conversion_rate": Kind.RATE,
+        "cost": Kind.MONEY,
+        "cost_at_list": Kind.MONEY,
+        "credits": Kind.JSON,
+        "all_labels": Kind.JSON,
+    },
+    vendor="gcp",
+    usage_date_sql="usage_start_time::date",
+    account_sql=_ACCOUNT,
+    payer_sql="billing_account_id",
+    billing_period_sql=_PERIOD,
+    # Invoice months change at midnight Pacific time, so extracts by invoice month each hold half of some batches.
+    scope_sql=f"concat_ws('|', billing_account_id, export_time, {_PERIOD}, {_ACCOUNT})",
+    replacement=Replacement.BATCH,
+    batch_spans_accounts=True,
+    variants=_EXPORTS,
+    quantities=("usage_amount_in_pricing_units",),
+)
+
+TABLES = (GCP_BILLING,)
+
+LAYOUTS = (
+    Layout(
+        name="Google Cloud billing export",
+        table=GCP_BILLING,
+        signature=("usage_start_time", ("billing_account_id", "export_time", "currency_conversion_rate")),
+        sources={
+            "project_id": "project.id",
+            "project_name": "project.name",
+            "service_description": "service.description",
+            "sku_description": "sku.description",
+            "location_region": "location.region",
+            "location_zone": "location.zone",
+            "resource_global_name": "resource.global_name",
+            "resource_name": "resource.name",
+            "subscription_instance_id": "subscription.instance_id",
+            "invoice_month": "invoice.month",
+            "usage_amount_in_pricing_units": "usage.amount_in_pricing_units",
+            "usage_pricing_unit": "usage.pricing_unit",
+            "all_labels": ("labels", "project.labels", "tags", "system_labels"),
+        },
+        required=("usage_start_time", "cost", "currency"),
+        tags={"all_labels": Tags(layered=True)},
+        lists={"credits": {"amount": Kind.MONEY, "type": Kind.TEXT}},
+        currencies=("currency",),
+        months=("invoice_month",),
+    ),
+)

@@ -1,0 +1,38 @@
+"""GitHub's usage report, from the API or as a CSV."""
+
+from billing_assets.ingest.layout import Layout
+from billing_assets.ingest.raw_table import Kind, RawTable
+
+_TEXT = ("product", "sku", "unit_type", "organization", "repository", "cost_center_name", "username", "workflow_path")
+_MONEY = ("quantity", "gross_amount", "discount_amount", "net_amount")
+
+_ACCOUNT = "coalesce(lower(organization), 'unknown')"  # GitHub's names ignore case
+_PERIOD = "date_trunc('month', usage_start)::date"
+
+GITHUB = RawTable(
+    name="github_usage_raw",
+    description="GitHub's metered usage by day, product and repository, in USD.",
+    columns={"usage_start": Kind.TIMESTAMP, **dict.fromkeys(_TEXT, Kind.TEXT), **dict.fromkeys(_MONEY, Kind.MONEY)},
+    vendor="github",
+    usage_date_sql="usage_start::date",
+    account_sql=_ACCOUNT,
+    billing_period_sql=_PERIOD,
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD})",
+    quantities=("quantity",),
+)
+
+USAGE_REPORT = Layout(
+    name="GitHub usage report",
+    table=GITHUB,
+    signature=("date", ("product", "sku"), ("net_amount", "gross_amount", "unit_type")),
+    rows_at=("usageItems",),
+    sources={
+        "usage_start": "date",
+        "organization": ("organization", "organizationName"),
+        "repository": ("repository", "repositoryName"),
+    },
+    required=("usage_start", ("net_amount", "gross_amount"), ("net_amount", "discount_amount")),
+)
+
+TABLES = (GITHUB,)
+LAYOUTS = (USAGE_REPORT,)

@@ -1,0 +1,41 @@
+"""Charges of any vendor, typed into a spreadsheet."""
+
+from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.raw_table import Kind, RawTable
+
+_VENDOR = "lower(vendor)"
+_ACCOUNT = "coalesce(account_id, 'unknown')"
+_PERIOD = "date_trunc('month', usage_start)::date"
+
+PLAIN = RawTable(
+    name="plain_charges_raw",
+    description="Charges of any vendor, from plain CSVs.",
+    columns={
+        "usage_start": Kind.TIMESTAMP,
+        **dict.fromkeys(("vendor", "service", "currency", "account_id", "resource_id", "description"), Kind.TEXT),
+        "amount": Kind.MONEY,
+        "tags": Kind.JSON,
+    },
+    vendor=None,
+    vendor_sql=_VENDOR,
+    usage_date_sql="usage_start::date",
+    account_sql=_ACCOUNT,
+    billing_period_sql=_PERIOD,
+    # As JSON, since each name is free text and may hold any separator.
+    scope_sql=f"json_array({_VENDOR}, {_ACCOUNT}, lower(coalesce(service, 'unknown')), {_PERIOD})::varchar",
+)
+
+CHARGES = Layout(
+    name="Plain CSV of charges",
+    table=PLAIN,
+    signature=("vendor", "date"),
+    last_resort=True,
+    sources={"usage_start": "date"},
+    required=("vendor", "usage_start", "amount", "currency"),
+    tags={"tags": Tags()},
+    ids=("account_id",),
+    currencies=("currency",),
+)
+
+TABLES = (PLAIN,)
+LAYOUTS = (CHARGES,)

@@ -1,1 +1,0 @@
-"""Recognises exports and conforms their column names and types. No cost arithmetic happens here."""

@@ -1,0 +1,88 @@
+"""What the raw tables hold, and whether that is recent. Nothing here takes the lock or queries the warehouse."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from itertools import pairwise
+from statistics import median_low
+
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from billing_assets.build.days import every_day
+from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.vendors import raw_tables
+from billing_assets.ingest.vendors.cloudflare import CLOUDFLARE
+from billing_assets.workspace.folder import Workspace
+from billing_assets.workspace.settings import Settings
+
+_DAYS_THAT_SHOW_A_RHYTHM = 6
+_SHORTEST_MONTH, _LONGEST_MONTH = 28, 31
+
+
+@dataclass(frozen=True)
+class TableObservation:
+    rows: int
+    newest_day: date | None
+    version: str
+
+
+@dataclass(frozen=True)
+class VendorObservation:
+    through: date | None  # the newest day that the vendor has reported on, with or without cost
+    usual_gap: int  # in days: 1 for a daily export, 31 for a monthly invoice
+
+
+@dataclass(frozen=True)
+class Observations:
+    today: date
+    tables: dict[str, TableObservation]  # those with rows
+    vendors: dict[str, VendorObservation]  # those in use
+
+
+def observe_raw(workspace: Workspace, today: date | None = None) -> Observations:
+    today = today or datetime.now(UTC).date()
+    store = RawStore(workspace)
+    summaries = store.table_summary()
+    tables = {name: TableObservation(found.rows, found.last_day, found.digest) for name, found in summaries.items()}
+    watched = {raw_tables()[name].vendor for each in store.watched().values() for name in each.raw_tables}
+    days: dict[str, list[date]] = {
+        vendor: [] for vendor in (*workspace.settings.fetch.vendors, *watched) if vendor
+    } | store.vendor_days()
+    if snapshots := _cloudflare_snapshots(workspace):
+        days["cloudflare"] = snapshots  # a plan's charge is dated at the start of its period
+    for covers in (delivery.covers for delivery in store.deliveries() if delivery.covers and delivery.competes):
+        # A pull vouches for each day that it asked for, also one that cost nothing.
+        days[covers.vendor] = sorted({*days.get(covers.vendor, ()), *every_day(covers.first_day, covers.last_day)})
+    return Observations(today, tables, {vendor: _observe_vendor(days[vendor], today) for vendor in sorted(days)})
+
+
+def _observe_vendor(days: list[date], today: date) -> VendorObservation:
+    # A fee dated in the future must not hide that the export has stopped.
+    recent = [day for day in days if day <= today][-_DAYS_THAT_SHOW_A_RHYTHM:] or days[:1]
+    gap = median_low([(later - earlier).days for earlier, later in pairwise(recent)] or [1])
+    return VendorObservation(max(recent, default=None), gap if gap < _SHORTEST_MONTH else _LONGEST_MONTH)
+
+
+def _cloudflare_snapshots(workspace: Workspace) -> list[date]:
+    """A scope ends in its snapshot's day. The rows themselves may be only in the warehouse."""
+    raw = RawStore(workspace).files()
+    if CLOUDFLARE.name not in raw.parts or raw.winning_slices is None:
+        return []
+    slices = pq.ParquetFile(workspace.state_dir / raw.winning_slices).read(["raw_table", "scope"])
+    scopes = slices.filter(pc.field("raw_table") == CLOUDFLARE.name)["scope"].to_pylist()
+    return sorted({date.fromisoformat(scope.rpartition("|")[2]) for scope in scopes})
+
+
+def stale_vendors(observed: Observations, settings: Settings) -> list[str]:
+    """The Freshness check. A message stays the same from day to day, so that it is sent once."""
+    messages = []
+    for vendor, seen in observed.vendors.items():
+        usual = settings.checks.freshness_days + seen.usual_gap - 1
+        allowed = settings.schedule.freshness_days_by_vendor.get(vendor, usual)
+        if allowed and seen.through is None:
+            messages.append(f"{vendor}: no data has arrived yet. Its cost is missing, not zero.")
+        elif allowed and seen.through and (observed.today - seen.through).days > allowed:
+            messages.append(
+                f"{vendor}: data ends on {seen.through}, more than {allowed} days ago. Later cost is missing, not zero."
+            )
+    return messages

@@ -1,1 +1,0 @@
-"""Running unattended: the watched folder, freshness, retries and the state of a workspace. Dagster only calls these."""

@@ -1,0 +1,75 @@
+import gzip
+
+import pytest
+
+from billing_assets.ingest.reading import limits
+
+HEADER = "snapshot_date,line_item_id,amount_usd,description"
+FIRST = "2026-03-01,a,1.5,café"
+SECOND = "2026-03-02,b,-20,plan"
+CLEAN = f"{HEADER}\n{FIRST}\n{SECOND}\n"
+
+SAVED_AS = {
+    "clean": CLEAN,
+    "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "mixed line ends": f"{HEADER}\r\n{FIRST}\n{SECOND}\r",
+    "no last line end": CLEAN.rstrip(),
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace("1.5", "1,5"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": '"March,\nall zones",,,\n\n' + CLEAN,
+    "empty rows": f"{HEADER}\n\n,,,\n{FIRST}\n   \n,\n{SECOND}\n , ,,\n",
+    "padding": CLEAN.replace(",", " , ").replace("\n", "\t\n"),
+    "header in words": CLEAN.replace(HEADER, "Snapshot Date,Line Item ID,Amount (USD),DESCRIPTION"),
+    "localised header": CLEAN.replace("description", "Beschreibung (Description)"),
+    "joined end to end": f"\ufeff{HEADER}\n{FIRST}\n\ufeff{HEADER}\n{SECOND}\n",
+    "empty last columns": CLEAN.replace("\n", ",,\n"),
+}
+
+
+@pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
+def test_a_resaved_file_gives_the_clean_rows(reader, content):
+    rows = reader.rows(content, "usage_date::varchar, line_item_id, amount_usd::double, description")
+    assert rows == [("2026-03-01", "a", 1.5, "café"), ("2026-03-02", "b", -20, "plan")]
+
+
+BROKEN = {
+    "bad value": (f'{HEADER}\n2026-03-01,a,1,"x\ny"\n\n2026-03-01,b,twelve,\n', 'line 5: amount_usd is "twelve"'),
+    "bad value under a title": (f"March\n{HEADER}\n \n2026-03-01,b,twelve,\n", 'line 4: amount_usd is "twelve"'),
+    "no amount": (f"{CLEAN}2026-03-03,c,NULL,x\n", "line 4: amount_usd is empty"),
+    "totals": (f"{CLEAN},Total,-18.5,\n", "row of totals"),
+    "short last row": (f"{CLEAN}2026-03-03,c,1", "line 4: the header has 4 cells"),
+    "unquoted comma": (f"{CLEAN}2026-03-03,c,1,200,x\n", "line 4: the header has 4 cells"),
+    "open quote": (f'{CLEAN}2026-03-03,c,1,"pl', "line 4: a quoted value"),
+    "quote that swallows rows": (f'{HEADER}\n2026-03-03,c,1,"pl\n{FIRST}\n', "line 2: a quoted value"),
+    "duplicate column": (CLEAN.replace("description", "Amount USD"), "columns 3"),
+    "joined in another order": (f"{CLEAN}snapshot_date,amount_usd,line_item_id,description\n", "line 4"),
+    "amount column missing": (CLEAN.replace("amount_usd", "x"), "Cloudflare snapshot, but has no column amount_usd"),
+    "unknown columns": ("name,age\nx,3\n", "(name, age)"),
+    "Latin-1": (CLEAN.encode("latin-1"), "line 2: the text is not UTF-8"),
+    "late Latin-1": ((CLEAN + f"{SECOND}\n" * 3000).encode() + FIRST.encode("latin-1"), "line 3004: the text is not"),
+    "UTF-16": (CLEAN.encode("utf-16"), "not UTF-8"),
+    "nothing": ("", "empty"),
+    "long line": (CLEAN + FIRST + "x" * limits.LINE_BYTES, "line 4: the line is longer"),
+}
+
+
+@pytest.mark.parametrize(("content", "says"), BROKEN.values(), ids=BROKEN)
+def test_a_broken_file_is_refused_with_its_place(reader, content, says):
+    assert says in reader.refusal(content)
+
+
+def test_a_header_alone_has_no_rows(reader):
+    assert reader.rows(HEADER, "*") == []
+
+
+def test_source_row_counts_rows_under_the_header_but_not_blank_lines(reader):
+    content = f"{HEADER}\n{FIRST}\n\n,,,\n{SECOND}\n"
+    assert reader.column(content, "source_row") == ["1", "3"]
+    assert reader.column(gzip.compress(f"Title\n{content}".encode()), "source_row") == ["1", "3"]
+
+
+def test_a_name_with_wildcards_reads_only_that_file(reader):
+    reader.write(f"{HEADER}\n{FIRST}\n", "it's1.csv")
+    assert reader.column(CLEAN, "line_item_id", "it's[1].csv") == ["a", "b"]
