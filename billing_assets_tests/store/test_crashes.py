@@ -101,7 +101,7 @@ def test_a_disk_that_fills_inside_a_query_is_reported_as_such(desk, monkeypatch)
     assert desk.stored_files() == []
 
 
-def unreachable(_):
+def unreachable(*_):
     raise OSError("the warehouse is down")
 
 
