@@ -44,9 +44,9 @@ def observe_raw(workspace: Workspace, today: date | None = None) -> Observations
     store = RawStore(workspace)
     summaries = store.table_summary()
     tables = {name: TableObservation(found.rows, found.last_day, found.digest) for name, found in summaries.items()}
-    watched = {raw_tables()[name].vendor for each in store.watched().values() for name in each.raw_tables}
+    copied = {raw_tables()[name].vendor for each in store.table_copies().values() for name in each.raw_tables}
     days: dict[str, list[date]] = {
-        vendor: [] for vendor in (*workspace.settings.fetch.vendors, *watched) if vendor
+        vendor: [] for vendor in (*workspace.settings.fetch.vendors, *copied) if vendor
     } | store.vendor_days()
     if snapshots := _cloudflare_snapshots(workspace):
         days["cloudflare"] = snapshots  # a plan's charge is dated at the start of its period

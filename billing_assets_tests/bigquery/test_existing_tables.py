@@ -364,5 +364,5 @@ def test_a_value_that_cannot_be_read_is_refused_and_never_taken_for_zero(site, p
     name_tables(site, "some.bill")
     with pytest.raises(Refusal, match=rf"some\.bill`?: .*{re.escape(says)}"):
         observe(site.workspace)
-    assert not RawStore(site.workspace).watched()
+    assert not RawStore(site.workspace).table_copies()
     assert not [name for name in project.engine.tables if "incoming" in name]

@@ -61,8 +61,8 @@ def test_the_original_is_kept_apart_from_the_users_file(desk):
 
 
 def test_a_store_of_a_newer_format_is_refused(desk):
-    desk.write({"home/state/raw/catalog.json": json.dumps({"format_version": 3})})
-    with pytest.raises(Refusal, match="format version 3"):
+    desk.write({"home/state/raw/catalog.json": json.dumps({"format_version": 99})})
+    with pytest.raises(Refusal, match="format version 99"):
         desk.deliver({"a.csv": cur({1: 1})})
 
 

@@ -48,7 +48,7 @@ def test_a_store_of_format_1_keeps_its_files_and_takes_new_ones(old):
         ("disk", 8, 1),
         ("vm", 1 + 2 + 40 + 80, 1),
     ]
-    assert json.loads((raw / "catalog.json").read_text())["format_version"] == 2
+    assert json.loads((raw / "catalog.json").read_text())["format_version"] == 3
     for file in FORMAT_1.glob("[ors]*/*"):
         assert (raw / file.relative_to(FORMAT_1)).read_bytes() == file.read_bytes()
 

@@ -12,10 +12,10 @@ from pydantic_core import from_json
 
 from billing_assets.atomic_files import flush_to_disk, write_atomically
 from billing_assets.errors import Refusal
-from billing_assets.ingest.store.migrations import from_version_1
+from billing_assets.ingest.store.migrations import upgraded
 from billing_assets.ingest.store.records import Catalog
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _CATALOG = TypeAdapter(Catalog)
 _CATALOG_FILE = "catalog.json"
@@ -60,8 +60,7 @@ class RawFolder:
                     f"{path} has format version {document['format_version']}, and this release reads"
                     f" {FORMAT_VERSION}.\nUpgrade billing-assets to use this workspace."
                 )
-            catalog = _CATALOG.validate_python(document)
-            return from_version_1(catalog) if catalog.format_version == 1 else catalog
+            return _CATALOG.validate_python(upgraded(document))
         except (ValidationError, ValueError, KeyError, TypeError):
             raise self._broken(f"{path} is damaged") from None
 
@@ -111,9 +110,9 @@ def _files_of(catalog: Catalog) -> set[Path]:
     files = {winners_file(catalog.winners.file)} if catalog.winners.file else set()
     for part in catalog.parts.values():
         files |= {original_file(part.original), rows_file(part.id), slices_file(part.id)}
-    for watched in catalog.watched.values():
-        files.add(slices_file(watched.slices))
-        files |= {rows_file(piece.part) for piece in watched.parts if not watched.in_warehouse}
+    for copy in catalog.copies.values():
+        files.add(slices_file(copy.slices))
+        files |= {rows_file(piece.part) for piece in copy.parts if not copy.in_warehouse}
     return files
 
 

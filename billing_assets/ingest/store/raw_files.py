@@ -10,7 +10,7 @@ from billing_assets.workspace.folder import Workspace
 
 def raw_files(workspace: Workspace, catalog: Catalog) -> RawFiles:
     winners = catalog.winners
-    copies = {piece.part: piece for each in catalog.watched.values() if each.in_warehouse for piece in each.parts}
+    copies = {piece.part: piece for each in catalog.copies.values() if each.in_warehouse for piece in each.parts}
     root = workspace.raw_dir.relative_to(workspace.state_dir)
     parts: dict[str, dict[str, Path]] = {
         table: {part: root / rows_file(part) for part in ids if part not in copies}

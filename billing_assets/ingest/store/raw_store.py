@@ -5,7 +5,7 @@ from datetime import date
 
 from billing_assets.ingest.store.folder import RawFolder
 from billing_assets.ingest.store.raw_files import raw_files
-from billing_assets.ingest.store.records import Catalog, Delivery, TableSummary, Watched
+from billing_assets.ingest.store.records import Catalog, Delivery, TableCopy, TableSummary
 from billing_assets.ingest.store.report import UnloadReport
 from billing_assets.warehouse.interface import RawFiles
 from billing_assets.workspace.folder import Workspace
@@ -20,8 +20,8 @@ class RawStore:
     def files(self) -> RawFiles:
         return raw_files(self._workspace, self._catalog())
 
-    def watched(self) -> dict[str, Watched]:
-        return self._catalog().watched
+    def table_copies(self) -> dict[str, TableCopy]:
+        return self._catalog().copies
 
     def has_outdated_winners(self) -> bool:
         return self._catalog().winners.is_outdated

@@ -121,7 +121,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Watched:
+class TableCopy:
     """An entry of [sources], as it was last read."""
 
     place: int  # in the settings
@@ -168,7 +168,7 @@ class Catalog:
     deliveries: dict[str, Delivery] = field(default_factory=dict)  # all that were ever loaded
     parts: dict[str, Part] = field(default_factory=dict)
     sources: dict[str, Source] = field(default_factory=dict)  # by location
-    watched: dict[str, Watched] = field(default_factory=dict)  # by the name in the settings
+    copies: dict[str, TableCopy] = field(default_factory=dict)  # by the name in the settings
     winners: Winners = field(default_factory=Winners)
     parts_without_text_key: tuple[str, ...] = ()  # written under format version 1
 

@@ -10,7 +10,7 @@ from billing_assets.engine import literal
 from billing_assets.ingest.raw_table import RawTable, Replacement
 from billing_assets.ingest.store.change import Change, read_sql
 from billing_assets.ingest.store.folder import slices_file
-from billing_assets.ingest.store.records import Piece, Watched, digest
+from billing_assets.ingest.store.records import Piece, TableCopy, digest
 from billing_assets.ingest.vendors import raw_tables
 
 # What summarise_part.sql gives.
@@ -33,7 +33,7 @@ _PIECES = pa.schema(
 )
 
 
-def store_slices(change: Change, pieces: Collection[Piece], copied: pa.Table, known: Watched | None) -> str:
+def store_slices(change: Change, pieces: Collection[Piece], copied: pa.Table, known: TableCopy | None) -> str:
     """Write the slices of all `pieces` to one file, and return its id. Those not in `copied` are `known`."""
     engine, file_id = change.engine, uuid.uuid4().hex
     labels = {"part_id": [piece.part for piece in pieces], "source_file": [piece.label for piece in pieces]}
@@ -48,18 +48,18 @@ def store_slices(change: Change, pieces: Collection[Piece], copied: pa.Table, kn
         engine.execute("insert into known by name from read_parquet(?, hive_partitioning = false)", [file])
     target = literal(change.folder.incoming / slices_file(file_id))
     now = datetime.now(UTC).replace(tzinfo=None)
-    engine.execute(f"copy ({read_sql('watched_slices')}) to {target} (format parquet)", {"now": now})
+    engine.execute(f"copy ({read_sql('copied_slices')}) to {target} (format parquet)", {"now": now})
     return file_id
 
 
-def add_watched_slices(change: Change, roles: Mapping[str, str]) -> None:
+def add_copied_slices(change: Change, roles: Mapping[str, str]) -> None:
     """Let the tables take their days from the deliveries that won them. `roles` is by raw table."""
-    watched, engine = change.catalog.watched, change.engine
-    if not watched:
+    copies, engine = change.catalog.copies, change.engine
+    if not copies:
         return
     tables = raw_tables()
     pieces = [
-        (_standing(each, piece, tables[piece.raw_table]), piece) for each in watched.values() for piece in each.pieces
+        (_standing(each, piece, tables[piece.raw_table]), piece) for each in copies.values() for piece in each.pieces
     ]
     precedence = {standing: at for at, standing in enumerate(sorted({standing for standing, _ in pieces}))}
     rows = [
@@ -76,15 +76,15 @@ def add_watched_slices(change: Change, roles: Mapping[str, str]) -> None:
     engine.register("pieces", pa.Table.from_pylist(rows, _PIECES))
     engine.register("kinds", pa.Table.from_pylist([_kind(table, roles[name]) for name, table in tables.items()]))
     engine.execute(
-        "create or replace temp table watched_slices as from read_parquet(?, hive_partitioning = false)",
-        [[str(change.folder.find(slices_file(each.slices))) for each in watched.values()]],
+        "create or replace temp table copied_slices as from read_parquet(?, hive_partitioning = false)",
+        [[str(change.folder.find(slices_file(each.slices))) for each in copies.values()]],
     )
-    change.run_sql("add_watched_slices")
+    change.run_sql("add_copied_slices")
 
 
-def _standing(watched: Watched, piece: Piece, table: RawTable) -> tuple[int, int]:
+def _standing(copy: TableCopy, piece: Piece, table: RawTable) -> tuple[int, int]:
     """Lower wins. Tables of one wildcard are like files: a later one restates, unless the vendor only appends."""
-    return watched.place, -piece.shard if table.replacement is Replacement.SPAN else 0
+    return copy.place, -piece.shard if table.replacement is Replacement.SPAN else 0
 
 
 def _kind(table: RawTable, role: str) -> dict[str, object]:

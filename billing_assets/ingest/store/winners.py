@@ -15,7 +15,7 @@ from billing_assets.ingest.store.folder import slices_file, winners_file
 from billing_assets.ingest.store.records import Delivery, State, TableSummary, Winners
 from billing_assets.ingest.store.retention import prune, replace_earlier_runs
 from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
-from billing_assets.ingest.store.table_copies import PART_SLICES, add_watched_slices
+from billing_assets.ingest.store.table_copies import PART_SLICES, add_copied_slices
 from billing_assets.ingest.vendors import layouts, raw_tables
 
 _ROLES = {"focus_cost_raw": "focus", "alibaba_monthly_raw": "check"}
@@ -39,7 +39,7 @@ def decide(change: Change, *, refuse_ties_of: int | None = None) -> None:
     catalog = change.catalog
     replace_earlier_runs(change)
     deliveries = catalog.kept()
-    if not any(delivery.rows for delivery in deliveries) and not any(each.parts for each in catalog.watched.values()):
+    if not any(delivery.rows for delivery in deliveries) and not any(each.parts for each in catalog.copies.values()):
         prune(change, {})
         catalog.winners = Winners()
         return
@@ -60,7 +60,7 @@ def decide(change: Change, *, refuse_ties_of: int | None = None) -> None:
     change.engine.execute("update deliveries set may_stay_source = delivery_id in (select unnest(?::text[]))", [kept])
 
     change.run_sql("choose_slices")
-    add_watched_slices(change, {name: _role(table) for name, table in raw_tables().items()})
+    add_copied_slices(change, {name: _role(table) for name, table in raw_tables().items()})
     current = {deliveries[index].id for (index,) in _rows(change, "select distinct delivery from winners")}
     for delivery in catalog.kept():
         if delivery.competes:

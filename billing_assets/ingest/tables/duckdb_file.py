@@ -19,7 +19,7 @@ from billing_assets.ingest.reading import conform
 from billing_assets.ingest.reading.parquet import ParquetExport
 from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.folder import rows_file
-from billing_assets.ingest.store.records import Piece, Watched, digest
+from billing_assets.ingest.store.records import Piece, TableCopy, digest
 from billing_assets.ingest.store.table_copies import PART_SLICES
 from billing_assets.ingest.tables.recognition import CHECK_THE_NAME, Bill, TableAsFile, recognise_table, shards
 from billing_assets.ingest.tables.source import Copied, Look, Since, Source, Survey
@@ -63,7 +63,7 @@ class DuckDBSource(Source):
         files = [self._file, self._file.with_name(f"{self._file.name}.wal")]
         return Look(digest([stamp_of(file) for file in files]), max(_modified_at(file) for file in files))
 
-    def survey(self, known: Watched | None, since: Since) -> Survey:
+    def survey(self, known: TableCopy | None, since: Since) -> Survey:
         """Reading costs nothing here, so it is all of history every time."""
         pieces = []
         with self._connect() as connection:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.change import Change, changing
 from billing_assets.ingest.store.raw_store import RawStore
-from billing_assets.ingest.store.records import Piece, Watched
+from billing_assets.ingest.store.records import Piece, TableCopy
 from billing_assets.ingest.store.table_copies import PART_SLICES, store_slices
 from billing_assets.ingest.store.winners import decide
 from billing_assets.ingest.tables.duckdb_file import DuckDBSource
@@ -46,7 +46,7 @@ def observe(
     """
     with take_turn(workspace, progress), _open_sources(workspace) as sources:
         store = RawStore(workspace)
-        known, is_outdated = store.watched(), store.has_outdated_winners()
+        known, is_outdated = store.table_copies(), store.has_outdated_winners()
         readings = {}
         for source, look in [(source, source.look()) for source in sources]:
             last = known.get(source.name)
@@ -59,17 +59,17 @@ def observe(
         with changing(workspace, progress) as change:
             read = {name: _take_in(change, reading, known.get(name)) for name, reading in readings.items()}
             now = {each.name: replace((known | read)[each.name], place=at) for at, each in enumerate(sources)}
-            change.catalog.watched = now
+            change.catalog.copies = now
             if is_outdated or _what_counts(now) != _what_counts(known):
                 decide(change)
-    old = {piece.part for watched in known.values() for piece in watched.parts}
-    copied = [piece for watched in now.values() for piece in watched.parts if piece.part not in old]
+    old = {piece.part for copy in known.values() for piece in copy.parts}
+    copied = [piece for copy in now.values() for piece in copy.parts if piece.part not in old]
     return Observed(copied, max((source.bytes_billed() for source in sources), default=0))
 
 
 def unread_changes(workspace: Workspace) -> dict[str, Look]:
     """The entries that were added, moved, removed or written to since they were read. Takes no lock."""
-    known = RawStore(workspace).watched()
+    known = RawStore(workspace).table_copies()
     with _open_sources(workspace) as sources:
         looks = {source.name: source.look() for source in sources}
     changed = {
@@ -101,7 +101,7 @@ def _open_sources(workspace: Workspace) -> Iterator[Sequence[Source]]:
         yield list(first_of_each.values())
 
 
-def _take_in(change: Change, reading: _Reading, last: Watched | None) -> Watched:
+def _take_in(change: Change, reading: _Reading, last: TableCopy | None) -> TableCopy:
     source, survey = reading.source, reading.survey
     held = {(piece.label, piece.stamp): piece for piece in (last.pieces if last else ()) if piece not in reading.lost}
     kept = [held[piece.label, piece.stamp] for piece in survey.pieces if (piece.label, piece.stamp) in held]
@@ -112,7 +112,7 @@ def _take_in(change: Change, reading: _Reading, last: Watched | None) -> Watched
     else:
         copied = pa.concat_tables([PART_SLICES.empty_table(), *(copy.slices for copy in copies)])
         slices = store_slices(change, pieces, copied, last)
-    return Watched(
+    return TableCopy(
         place=0,
         stamp=reading.look.stamp,
         is_complete=survey.is_complete,
@@ -124,9 +124,9 @@ def _take_in(change: Change, reading: _Reading, last: Watched | None) -> Watched
     )
 
 
-def _in_order(watched: dict[str, Watched]) -> list[str]:
-    return sorted(watched, key=lambda name: watched[name].place)
+def _in_order(copies: dict[str, TableCopy]) -> list[str]:
+    return sorted(copies, key=lambda name: copies[name].place)
 
 
-def _what_counts(watched: dict[str, Watched]) -> list[str]:
-    return [watched[name].slices for name in _in_order(watched)]
+def _what_counts(copies: dict[str, TableCopy]) -> list[str]:
+    return [copies[name].slices for name in _in_order(copies)]

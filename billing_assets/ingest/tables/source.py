@@ -8,7 +8,7 @@ from datetime import date
 import pyarrow as pa
 
 from billing_assets.ingest.store.change import Change
-from billing_assets.ingest.store.records import Piece, Watched
+from billing_assets.ingest.store.records import Piece, TableCopy
 
 Since = Mapping[str, date]  # by vendor; one that is absent is read in full
 
@@ -43,14 +43,14 @@ class Source(ABC):
     def look(self) -> Look: ...
 
     @abstractmethod
-    def survey(self, known: Watched | None, since: Since) -> Survey:
+    def survey(self, known: TableCopy | None, since: Since) -> Survey:
         """Writes nothing, and refuses a table that cannot be used. Pieces before `since` may be taken as known."""
 
     @abstractmethod
     def copy(self, change: Change, pieces: Sequence[Piece]) -> Iterator[Copied]:
         """Follows `survey`."""
 
-    def lost(self, known: Watched) -> list[Piece]:
+    def lost(self, known: TableCopy) -> list[Piece]:
         """The pieces whose copies are gone."""
         return []
 

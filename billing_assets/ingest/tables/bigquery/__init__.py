@@ -10,7 +10,7 @@ from google.cloud import bigquery
 
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.change import Change
-from billing_assets.ingest.store.records import Piece, Watched, digest
+from billing_assets.ingest.store.records import Piece, TableCopy, digest
 from billing_assets.ingest.tables.bigquery.copying import batches, copy_batch
 from billing_assets.ingest.tables.bigquery.partitions import REST
 from billing_assets.ingest.tables.bigquery.table import Table, metadata_stamp
@@ -44,7 +44,7 @@ class BigQuerySource(Source):
         times = [metadata.modified.timestamp() for *_, metadata in self._found if metadata.modified]
         return Look(digest(self._first_aws_month, stamps), max(times, default=0))
 
-    def survey(self, known: Watched | None, since: Since) -> Survey:
+    def survey(self, known: TableCopy | None, since: Since) -> Survey:
         self._tables = {name: Table(name, shard, found, self._first_aws_month) for name, shard, found in self._found}
         known_pieces = defaultdict(list)
         for piece in known.pieces if known else ():
@@ -69,7 +69,7 @@ class BigQuerySource(Source):
             with self._explaining():
                 yield copy_batch(self._warehouse.raw_tables(self._session), self._tables, batch)
 
-    def lost(self, known: Watched) -> list[Piece]:
+    def lost(self, known: TableCopy) -> list[Piece]:
         return self._warehouse.raw_tables(self._session).lost(known.parts)
 
     def bytes_billed(self) -> int:

@@ -1,22 +1,22 @@
--- Adds the slices of watched tables to `winning_slices`. Reads `watched_slices`, `pieces` and `kinds`.
+-- Adds the slices of existing tables to `winning_slices`. Reads `copied_slices`, `pieces` and `kinds`.
 -- Only the order of the settings decides, so the result does not depend on when anything was read or loaded.
 
 create or replace temp table winning_slices as
 with from_tables as (
     select
-        watched_slices.* exclude (variant),
+        copied_slices.* exclude (variant),
         pieces.raw_table,
         pieces.delivery_id,
         pieces.precedence,
         kinds.role,
         -- A table spans years, in which a discount may start or end. One bill in it is what a delivery would be.
         coalesce(
-            kinds.variants[min(list_position(kinds.variants, watched_slices.variant)) over (
+            kinds.variants[min(list_position(kinds.variants, copied_slices.variant)) over (
                 partition by pieces.precedence, payer_account_id, billing_period
             )],
             pieces.usual_variant
         ) as variant
-    from watched_slices
+    from copied_slices
     inner join pieces using (part_id)
     inner join kinds using (raw_table)
 ),

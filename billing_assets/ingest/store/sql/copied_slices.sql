@@ -1,4 +1,4 @@
--- The slices of a watched source, after some of its pieces were copied again. Reads `copied`, `known` and `labels`.
+-- The slices of an entry of [sources], after some of its pieces were copied again. Reads `copied`, `known` and `labels`.
 -- A slice that came again unchanged keeps its time, so that its day is not built again.
 select copied.*, labels.source_file, coalesce(known.loaded_at, $now) as loaded_at
 from copied
