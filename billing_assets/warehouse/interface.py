@@ -54,6 +54,14 @@ class Warehouse(ABC):
     def is_built(self) -> bool:
         """Whether the facts exist. If they were dropped, every day is out of date."""
 
+    def change_stamp(self, tables: Collection[str]) -> str | None:
+        """Where reading is billed: a value from metadata that changes whenever one of these tables does."""
+        return None
+
+    def copies_of(self, table: str) -> list[str]:
+        """The names under which a query finds each stored copy of this table."""
+        return [table]
+
     @abstractmethod
     def sync_raw(self, files: "RawFiles") -> None:
         """Make billing_raw show these files. Safe to repeat."""

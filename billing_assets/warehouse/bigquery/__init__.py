@@ -92,6 +92,11 @@ class BigQueryWarehouse(Warehouse):
             built = set(read_notes(self._notes_file).built_tables)
             return ownership.is_claimed(session, self.workspace) and bool(built) and built <= _model_tables(session)
 
+    def change_stamp(self, tables: Collection[str]) -> str:
+        with self.session() as session:
+            found = [session.client.get_table(f"{self.target.project}.{table}") for table in sorted(tables)]
+        return " ".join(f"{table.num_rows}@{table.modified}" for table in found)
+
     def sync_raw(self, files: RawFiles) -> None:
         self.check_access()
         state = self.workspace.state_dir

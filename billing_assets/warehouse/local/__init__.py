@@ -13,7 +13,7 @@ import duckdb
 
 from billing_assets import engine
 from billing_assets.errors import Refusal
-from billing_assets.warehouse.interface import RAW, RawFiles, Result, Warehouse
+from billing_assets.warehouse.interface import MARTS, RAW, RawFiles, Result, Warehouse
 from billing_assets.warehouse.local.publication import Publication
 from billing_assets.warehouse.local.reading import reading
 from billing_assets.workspace.folder import Workspace
@@ -45,6 +45,10 @@ class DuckDBWarehouse(Warehouse):
 
     def is_built(self) -> bool:
         return self._built_marker.exists() and self.file.exists() and self.publication.exists()
+
+    def copies_of(self, table: str) -> list[str]:
+        """A mart's plain name is its publication. The next one is made from the table in the warehouse file."""
+        return [table, f"billing.{table}"] if table.startswith(f"{MARTS}.") else [table]
 
     def sync_raw(self, files: RawFiles) -> None:
         from billing_assets.warehouse.local.raw_views import raw_views
