@@ -10,7 +10,9 @@ import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
+from importlib.resources import files
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 import duckdb
 
@@ -37,28 +39,32 @@ class Publication:
     def exists(self) -> bool:
         return self.current.exists()
 
-    def views(self, folder: Path) -> dict[str, str]:
-        """The statement that creates each mart's view over the files in `folder`."""
+    def views(self) -> dict[str, str]:
+        """The statement that creates each mart's view. The views stay on this publication when a newer one comes."""
         return {
-            mart.name: f"create view {MARTS}.{mart.name} as "
-            f"from read_parquet({engine.literal(glob.escape(str(mart)) + '/*.parquet')}, hive_partitioning = false)"
-            for mart in (folder.iterdir() if folder.exists() else ())
+            mart: f"create view {_qualified(mart)} as "
+            f"from read_parquet({engine.literal(glob.escape(str(folder)) + '/*.parquet')}, hive_partitioning = false)"
+            for mart, folder in _marts_in(self.current.resolve()).items()
         }
 
     def replace(
         self, warehouse: duckdb.DuckDBPyConnection, marts: Mapping[str, str | None], months: Collection[date] | None
     ) -> None:
+        """With `months`, all other months and marts stay as they are. Without, only these marts are published."""
         folder = self.current.with_name(str(time.time_ns()))
         try:
-            if self.exists():
+            if months is not None and self.exists():
                 shutil.copytree(self.current, folder, copy_function=os.link)
+            folder.mkdir(parents=True, exist_ok=True)
             for mart, date_column in marts.items():
-                _export(warehouse, mart, date_column, months, folder / mart, edition=folder.name)
+                _export(warehouse, mart, date_column, months, folder / quote(mart, safe=""), edition=folder.name)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
         link = folder.with_suffix(".link")
         link.symlink_to(folder.name, target_is_directory=True)
+        if self.exists() and not self.current.is_symlink():  # some tools copy a link as the folder that it names
+            shutil.rmtree(self.current)
         link.replace(self.current)
         self._write_database()
         self._drop_older_than(folder)
@@ -68,13 +74,32 @@ class Publication:
         for leftover in self.state_dir.glob("marts.draft*"):
             leftover.unlink()
         with engine.connect(draft) as connection:
-            connection.execute(";".join([f"create schema {MARTS}", *self.views(self.current).values()]))
+            connection.execute(f"create schema {MARTS}")
+            for mart, folder in _marts_in(self.current).items():
+                connection.execute(self._movable_view(mart, folder))
         draft.replace(self.database)
+
+    def _movable_view(self, mart: str, folder: Path) -> str:
+        beside_database = r"regexp_extract(current_setting('temp_directory'), '^(.+)/marts\.duckdb\.tmp$', 1)"
+        template = files(__package__).joinpath("published_view.sql").read_text(encoding="utf-8")
+        return template.format(
+            view=_qualified(mart),
+            folder=f"coalesce(nullif({beside_database}, ''), {engine.literal(self.state_dir.resolve())})",
+            files=engine.literal(f"/{folder.relative_to(self.state_dir)}/*.parquet"),
+        )
 
     def _drop_older_than(self, newest: Path) -> None:
         older = sorted(path for path in newest.parent.iterdir() if path.name.isdigit() and path != newest)
         for folder in older[:-KEPT_FOR_SLOW_READERS]:
             shutil.rmtree(folder)
+
+
+def _marts_in(publication: Path) -> dict[str, Path]:
+    return {unquote(folder.name): folder for folder in publication.glob("*")}
+
+
+def _qualified(mart: str) -> str:
+    return f"{MARTS}.{engine.identifier(mart)}"
 
 
 def _export(
@@ -88,19 +113,21 @@ def _export(
     def write(name: str, condition: str) -> None:
         # A file's name is never used twice, so a query that spans the switch cannot mix old and new rows.
         file = folder / f"{name}.{edition}.parquet"
-        warehouse.execute(f"copy (from {MARTS}.{mart} where {condition}) to {engine.literal(file)}")
+        warehouse.execute(f"copy (from {_qualified(mart)} where {condition}) to {engine.literal(file)}")
         flush_to_disk(file)
 
-    if date_column is None or months is None or not folder.exists():
+    if date_column is None:
         shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        if date_column is None:
-            write("all", "true")
-            return
+        folder.mkdir()
+        write("all", "true")
+        return
+    day = engine.identifier(date_column)
+    if months is None or not folder.exists():
+        folder.mkdir()
         write("columns", "false")
-        found = warehouse.execute(f"select distinct date_trunc('month', {date_column})::date from {MARTS}.{mart}")
+        found = warehouse.execute(f"select distinct date_trunc('month', {day})::date from {_qualified(mart)}")
         months = [month for (month,) in found.fetchall()]
     for month in months:
         for old in folder.glob(f"{month:%Y-%m}.*"):
             old.unlink()
-        write(f"{month:%Y-%m}", f"{date_column} between date '{month}' and last_day(date '{month}')")
+        write(f"{month:%Y-%m}", f"{day} between date '{month}' and last_day(date '{month}')")

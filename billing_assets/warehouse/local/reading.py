@@ -13,7 +13,7 @@ import duckdb
 
 from billing_assets import engine
 from billing_assets.errors import Refusal
-from billing_assets.warehouse.interface import ATTRIB, CHECKS, MARTS, NORM, RAW
+from billing_assets.warehouse.interface import MARTS
 from billing_assets.warehouse.local.publication import Publication
 from billing_assets.workspace.folder import Workspace
 
@@ -41,8 +41,8 @@ def reading(
                 _attach(connection, workspace, warehouse_file)
                 connection.execute(sql, values)
             else:
-                for mart, create_view in publication.views(publication.current.resolve()).items():
-                    if mart in sql.lower():
+                for mart, create_view in publication.views().items():
+                    if mart.replace('"', '""').lower() in sql.lower():
                         connection.execute(create_view)
                 try:
                     connection.execute(sql, values)
@@ -72,6 +72,6 @@ def _attach(connection: duckdb.DuckDBPyConnection, workspace: Workspace, file: P
     with take_turn(workspace, on_wait=lambda text: print(text, file=sys.stderr)):
         connection.execute(f"attach {engine.literal(file)} as billing (read_only)")
     found = connection.execute("select schema_name from duckdb_schemas() where database_name = 'billing'").fetchall()
-    datasets = [f"billing.{name}" for (name,) in found if name in (MARTS, ATTRIB, NORM, RAW, CHECKS)]
-    connection.execute(f"set search_path = '{','.join([f'memory.{MARTS}', *datasets])}'")
+    schemas = [f"memory.{MARTS}", *(f"billing.{engine.identifier(name)}" for (name,) in sorted(found))]
+    connection.execute(f"set search_path = {engine.literal(','.join(schemas))}")
     connection.execute(f"set file_search_path = {engine.literal(workspace.state_dir)}")
