@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -34,7 +36,16 @@ class Workspace:
                 f"{root} is not a workspace: it has no {SETTINGS_FILE}.\n"
                 "Make one with `billing init DIR`, or name yours with --home or BILLING_HOME."
             )
-        return cls(root)
+        workspace = cls(root)
+        with suppress(OSError):  # a read-only workspace, or another user's, can still be queried
+            workspace.make_private_state()
+        return workspace
+
+    def make_private_state(self) -> None:
+        """state/ holds the bills, so it is never open to everyone. Access that was given to a group alone stays."""
+        self.state_dir.mkdir(mode=stat.S_IRWXU, exist_ok=True)
+        if self.state_dir.stat().st_mode & stat.S_IRWXO:
+            self.state_dir.chmod(stat.S_IRWXU)
 
     @cached_property
     def settings(self) -> Settings:

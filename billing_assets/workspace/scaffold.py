@@ -15,7 +15,7 @@ def create_workspace(root: Path) -> list[Path]:
     workspace = Workspace(root)
     settings = workspace.settings if workspace.settings_file.exists() else Settings()
     watched = root / Path(settings.schedule.watch_folder).expanduser()
-    for folder in (root, workspace.config_dir, watched):
+    for folder in (root, workspace.config_dir, workspace.state_dir, watched):
         if folder.exists() and not folder.is_dir():
             raise Refusal(f"{folder} is a file, and a folder is needed there.\nMove it, or choose another folder.")
 
@@ -25,6 +25,8 @@ def create_workspace(root: Path) -> list[Path]:
     contents[workspace.settings_file] = settings_template()  # Last, since it marks the folder as a workspace.
 
     missing = [path for path in contents if not path.exists() and not path.is_symlink()]
+    root.mkdir(parents=True, exist_ok=True)
+    workspace.make_private_state()
     watched.mkdir(parents=True, exist_ok=True)
     for path in missing:
         write_atomically(path, contents[path])

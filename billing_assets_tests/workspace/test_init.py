@@ -26,3 +26,20 @@ def test_a_file_in_the_way_is_refused_before_anything_is_written(site):
     site.write("other/config", "")
     assert "config is a file" in site.billing("init", "other", expect=2).stderr
     assert [path.name for path in (site.folder / "other").iterdir()] == ["config"]
+
+
+def test_state_is_closed_to_other_users_from_the_start(site):
+    assert (site.home / "state").stat().st_mode & 0o777 == 0o700
+
+
+def test_any_command_closes_a_state_that_is_open_to_everyone_but_leaves_a_groups_access(site):
+    for before, after in [(0o755, 0o700), (0o750, 0o750)]:
+        (site.home / "state").chmod(before)
+        site.billing("query", "select 1")
+        assert (site.home / "state").stat().st_mode & 0o777 == after
+
+
+def test_a_checkout_without_state_gets_a_closed_one(site):
+    (site.home / "state").rmdir()
+    site.billing("query", "select 1")
+    assert (site.home / "state").stat().st_mode & 0o777 == 0o700
