@@ -1,18 +1,20 @@
 """Terminal output. Markup is off, since tags and file names are users' text."""
 
 import csv
+import io
 import json
-import re
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import TYPE_CHECKING
 
+from billing_assets.printable import printable
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -26,9 +28,14 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
-def printable(text: str) -> str:
-    """Users' text, without the characters that would steer a terminal."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+def use_utf8() -> None:
+    """Bills hold text in every script, whatever the machine's locale."""
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        # Only a new start changes how arguments and file names are decoded. dbt and Dagster inherit the setting.
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], {**os.environ, "PYTHONUTF8": "1"})
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def say(text: str = "") -> None:
@@ -69,7 +76,7 @@ def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 def _csv_cell(value: object) -> str:
     # A spreadsheet would run text that starts like a formula.
     is_formula = isinstance(value, str) and not isinstance(value, Amount) and value.startswith(_FORMULA_STARTS)
-    return f"'{value}" if is_formula else _as_text(value)
+    return printable(f"'{value}" if is_formula else _as_text(value))
 
 
 def _as_text(value: object) -> str:

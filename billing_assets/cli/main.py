@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from billing_assets.cli import commands
+from billing_assets.cli.console import progress, use_utf8
 from billing_assets.errors import Refusal
 
 REFUSED = 2
@@ -29,11 +30,13 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:  # this process is the command
+        use_utf8()
     try:
         app(arguments, prog_name="billing")
     except Refusal as refusal:
-        print(refusal, file=sys.stderr)
+        progress(str(refusal))
         sys.exit(REFUSED)
     except OSError as error:
-        print(f"{error}\nCheck the path, its permissions and the free space, then try again.", file=sys.stderr)
+        progress(f"{error}\nCheck the path, its permissions and the free space, then try again.")
         sys.exit(REFUSED)

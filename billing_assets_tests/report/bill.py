@@ -15,7 +15,7 @@ from datetime import date
 from billing_assets.build.days import every_day
 from billing_assets_tests.support import ACCOUNT, PAYER, Site, as_csv, cur_line
 
-SCRIPT, FORMULA, IMAGE = '"><script>alert(1)</script>', "=cmd()", "<img src=x onerror=alert(1)>"
+SCRIPT, FORMULA, IMAGE = '"><script>alert(1)</script>', "=cmd()", "<img src=x onerror=alert(1)>\x1b[2J"
 PLAN = "arn:aws:savingsplans::099999999999:savingsplan/one"
 
 

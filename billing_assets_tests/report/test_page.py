@@ -79,7 +79,12 @@ def test_movers_run_from_the_greatest_rise_to_the_greatest_fall(page):
 
 def test_unowned_spend_is_a_share_of_charges_without_credits(page):
     [item, total] = page.rows("unowned")
-    assert (item[0].split(" aws")[0], *item[1:], total[-1]) == (IMAGE, ACCOUNT, "45.00", "45.00")
+    assert (item[0].split(" aws")[0], *item[1:], total[-1]) == (
+        IMAGE.replace("\x1b", "\ufffd"),
+        ACCOUNT,
+        "45.00",
+        "45.00",
+    )
     assert "2.5% of all" in page.text("unowned")  # of 1,262 + 500 + 40
 
 
@@ -115,7 +120,7 @@ def test_checks_show_their_warnings_and_those_that_passed(page):
 
 
 def test_users_text_never_becomes_markup(page):
-    assert not re.search("<script|<img", page.source)
+    assert not re.search("<script|<img|\x1b", page.source)
 
 
 def test_a_closed_month_with_nothing_before_it_is_not_compared(built):

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from billing_assets.answers.report.days import Calendar, month_end
 from billing_assets.answers.report.figures import add, fold
 from billing_assets.answers.report.wording import day_name, dollars, month_name
+from billing_assets.printable import printable
 
 COLOURS = ("#24466e", "#3f7cb8", "#93bde0", "#2f8a7e", "#9ccfbf", "#d9b25f")
 MUTED, RULE, OTHERS, FLAG = "#5f6b7a", "#e6e9ee", "#c3c9d1", "#a65b00"
@@ -39,7 +40,7 @@ def daily_cost(calendar: Calendar) -> Figure:
             "place": place,
             "usd": float(usd),
             "opacity": 0.4 if day in unfinished else 1,
-            "label": f"{day_name(day)}, {name}: {dollars(usd)}" + " (unfinished)" * (day in unfinished),
+            "label": f"{day_name(day)}, {printable(name)}: {dollars(usd)}" + " (unfinished)" * (day in unfinished),
         }
         for place, (name, _, vendors) in enumerate(series)
         for day, usd in _sum_by_day(calendar, vendors).items()

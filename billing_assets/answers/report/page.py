@@ -13,6 +13,7 @@ from billing_assets.answers.report.reading import Report, read_report
 from billing_assets.atomic_files import write_atomically
 from billing_assets.build.days import every_day
 from billing_assets.errors import Refusal
+from billing_assets.printable import printable
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.lock import take_turn
 
@@ -53,7 +54,7 @@ def render(report: Report, *, is_demo: bool = False) -> str:
     )
     environment.filters |= {function.__name__: function for function in _FILTERS}
     calendar = report.calendar
-    return environment.get_template("page.html").render(
+    page = environment.get_template("page.html").render(
         **vars(report),
         rounding=rounding,
         days=every_day(calendar.month, month_end(calendar.month)),
@@ -62,3 +63,4 @@ def render(report: Report, *, is_demo: bool = False) -> str:
         is_demo=is_demo,
         today=datetime.now(UTC).date(),
     )
+    return printable(page)

@@ -13,6 +13,7 @@ import typer
 
 from billing_assets.cli.console import iso_text, plain_decimal, print_csv, print_table, say
 from billing_assets.cli.options import Home, open_workspace
+from billing_assets.printable import CONTROL_CHARACTER
 
 MOST_TABLE_ROWS = 1000
 
@@ -71,4 +72,5 @@ def _json(value: object) -> str:
         case float() if not math.isfinite(value):
             return "null"
         case _:
-            return json.dumps(value, default=str, ensure_ascii=False)
+            text = json.dumps(value, default=str, ensure_ascii=False)
+            return CONTROL_CHARACTER.sub(lambda found: f"\\u{ord(found[0]):04x}", text)  # dumps leaves 7F to 9F
