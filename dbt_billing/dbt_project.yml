@@ -12,7 +12,7 @@ query-comment:
 
 models:
   dbt_billing:
-    staging:
+    vendors:
       +schema: billing_norm
       +materialized: view
     intermediate:

@@ -1,16 +1,10 @@
 sources:
   - name: billing_raw
-    description: Deliveries, the record of which one wins, and the workspace's configuration.
+    description: >-
+      Deliveries, the record of which one wins, and the workspace's configuration. Each vendor's folder adds its tables.
     tables:
       - name: winning_slices
         description: One row per part, day and scope of a raw table that counts.
-      - name: aws_cur_raw
-      - name: cloudflare_invoice_line_items_raw
-      - name: gcp_billing_raw
-      - name: alibaba_daily_raw
-      - name: alibaba_monthly_raw
-      - name: azure_cost_raw
-      - name: focus_cost_raw
       - name: config_rules
       - name: config_taxonomy
       - name: config_org_units

@@ -1,8 +1,0 @@
-models:
-  - name: stg_aws_cur
-    description: >-
-      One row per line of the winning AWS reports, with each `net_` twin in place of its column where filled.
-
-  - name: stg_aws_totals
-    description: >-
-      One row per day and currency, with what the AWS reports bill.

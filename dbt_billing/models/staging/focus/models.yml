@@ -1,8 +1,0 @@
-models:
-  - name: stg_focus_cost
-    description: >-
-      One row per winning FOCUS line, with vendor and ids as the vendor's own export has them.
-
-  - name: stg_focus_totals
-    description: >-
-      One row per day, vendor and currency, with what the FOCUS files bill.
