@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import pytest
 
+from billing_assets.ingest.vendors import modules
 from billing_assets_tests.vendors.bills import DAYS, Total, all_bills
 
 BILLS = all_bills()
@@ -76,6 +77,11 @@ def test_every_vendor_has_a_bill_and_the_same_columns_and_types(billed):
     )
     assert set(models) == {f"int_{name}_cost" for name in BILLS}
     assert len(set(models.values())) == 1
+
+
+def test_every_layout_module_has_a_bill():
+    """Without models, its files would load and count for nothing."""
+    assert {module.__name__.rpartition(".")[2] for module in modules()} == set(BILLS)
 
 
 def test_raw_totals_equal_the_attributed_ones_exactly(billed):
