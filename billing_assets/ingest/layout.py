@@ -55,6 +55,7 @@ class Layout:
 
     required: tuple[AnyOf, ...] = ()  # the file has the column, and every row has a value
     present: tuple[AnyOf, ...] = ()  # the file has the column, though rows may leave it empty
+    how_to_export: str = ""  # a sentence for whoever has a file without those
 
     # JSON documents: the keys that lead to the rows, through objects and arrays alike, as in "data.results".
     # A row also has the plain fields of the objects above it. JSON Lines and a top-level array always work.
@@ -69,15 +70,27 @@ class Layout:
     id_digits: int | None = None  # the length of those ids, where it is fixed and they may start with 0
     currencies: tuple[str, ...] = ()  # three letters, made upper case
     months: tuple[str, ...] = ()  # dates that may also be YYYYMM or YYYY-MM, which is the first day
-    month_first: bool = False  # 03/04/2026 is in March; otherwise it is refused as ambiguous
+    month_first: bool = False  # the vendor's 03/04/2026 is in March, unless the file shows that it was turned round
+    period_start: str | None = None  # the billing period's first day, which helps to show that
     nulls: tuple[str, ...] = ()  # spellings of "no value", besides empty text and a CSV's NULL
 
     def __post_init__(self) -> None:
         needed = [column for names in (*self.required, *self.present) for column in options(names)]
         by_column = (self.sources, self.constants, self.from_file_name, self.tags, self.lists)
-        named = set(needed).union(*by_column, self.ids, self.currencies, self.months)
+        named = set(needed).union(*by_column, self.ids, self.currencies, self.months, filter(None, [self.period_start]))
         if unknown := named - set(self.table.columns):
             raise ValueError(f"{self.name} names columns that {self.table.name} lacks: {sorted(unknown)}")
 
     def sources_of(self, column: str) -> tuple[str, ...]:
         return options(self.sources.get(column, column))
+
+
+@dataclass(frozen=True)
+class OtherFile:
+    """A vendor's file that we do not read. It is looked for only where no layout finds all that it needs."""
+
+    name: str  # as it reads after "it is", such as "an Azure price sheet"
+    signature: tuple[AnyOf, ...]  # names in the file, all of which mark it
+    # For a file of costs, which is refused: what to export in its place. A file without it is skipped.
+    way_out: str | None = None
+    file_name: str | None = None  # a pattern that the file's name must hold

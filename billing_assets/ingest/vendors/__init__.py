@@ -5,7 +5,7 @@ import pkgutil
 from functools import cache
 from types import ModuleType
 
-from billing_assets.ingest.layout import Layout
+from billing_assets.ingest.layout import Layout, OtherFile
 from billing_assets.ingest.raw_table import RawTable
 
 
@@ -20,3 +20,8 @@ def raw_tables() -> dict[str, RawTable]:
 
 def layouts() -> tuple[Layout, ...]:
     return tuple(layout for module in modules() for layout in module.LAYOUTS)
+
+
+def other_files() -> tuple[OtherFile, ...]:
+    """A module may also list, as `OTHER_FILES`, what else of that vendor's people will try to load."""
+    return tuple(file for module in modules() for file in getattr(module, "OTHER_FILES", ()))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable
 
 _ACCOUNT = "coalesce(account_id, payer_account_id, 'unknown')"
@@ -68,6 +68,8 @@ _WAREHOUSE_TABLE = Layout(
     months=("billing_month",),
 )
 
+_ASK_FOR_DAYS = "Save the replies of DescribeInstanceBill with Granularity=DAILY, asking for each BillingDate."
+
 _API_REPLY = replace(
     _WAREHOUSE_TABLE,
     name="Alibaba Cloud API reply",
@@ -92,6 +94,7 @@ _API_REPLY = replace(
     },
     required=("billing_date", "pricing_currency", ("payable_amount", "amount_after_discount")),
     present=(),
+    how_to_export=_ASK_FOR_DAYS,
 )
 
 _CONSOLE_SOURCES = {
@@ -124,6 +127,7 @@ _CONSOLE_FILE = replace(
     ),
     rows_at=(),
     sources=_CONSOLE_SOURCES,
+    how_to_export="In the console, export the bill details by day and not by month, with all columns.",
 )
 
 
@@ -147,4 +151,8 @@ LAYOUTS = (
     # A download may be called "monthly" and still hold that month's days.
     _monthly(_API_REPLY, r"(?i)monthly_\d{6}01"),
     _monthly(_CONSOLE_FILE, r"(?i)monthly_\d{6}01"),
+)
+
+OTHER_FILES = (
+    OtherFile("a reply of Alibaba Cloud's older QueryInstanceBill", ("Item", "BillingCycle", "PageNum"), _ASK_FOR_DAYS),
 )

@@ -1,6 +1,6 @@
 """AWS Cost and Usage Reports: legacy, Athena and 2.0."""
 
-from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable, Variants
 
 _TEXT = (
@@ -88,4 +88,21 @@ LAYOUTS = (
         id_digits=12,
         currencies=("line_item_currency_code",),
     ),
+)
+
+_EXPORT_A_REPORT = (
+    "Load a Cost and Usage Report instead: in Billing and Cost Management, under Data Exports, create a CUR 2.0 export."
+)
+
+OTHER_FILES = (
+    OtherFile("AWS's status table", ("status",), file_name="cost_and_usage_data_status"),
+    OtherFile("AWS's carbon emissions export", ("model_version", "total_mbm_emissions_value")),
+    OtherFile("AWS's savings recommendations", ("recommendation_id", "action_type")),
+    OtherFile("a download from AWS Cost Explorer", (("Total costs($)", "ResultsByTime"),), _EXPORT_A_REPORT),
+    OtherFile(
+        "a download from AWS Cost Explorer",
+        ("Total cost ($)", ("Service", "Linked Account", "Usage Type", "Region")),
+        _EXPORT_A_REPORT,
+    ),
+    OtherFile("the CSV of AWS's Bills page", ("InvoiceID", "PayerAccountId", "RecordType"), _EXPORT_A_REPORT),
 )

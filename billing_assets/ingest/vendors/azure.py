@@ -1,6 +1,6 @@
 """Azure cost details: Enterprise Agreement, Customer Agreement, partner and old pay-as-you-go."""
 
-from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable, Variants
 
 _ACCOUNT = "lower(coalesce(subscription_id, billing_account_id, 'unknown'))"
@@ -95,6 +95,27 @@ LAYOUTS = (
         ids=("billing_account_id",),
         currencies=("billing_currency",),
         month_first=True,
+        period_start="billing_period_start_date",
         nulls=("00000000-0000-0000-0000-000000000000",),  # stands for "no subscription"
     ),
+)
+
+_EXPORT_COST_DETAILS = 'Load cost details instead: in Cost Management, under Exports, choose "Cost and usage details".'
+
+OTHER_FILES = (
+    OtherFile("an Azure price sheet", ("MeterId", "UnitPrice", ("BasePrice", "MarketPrice", "IncludedQuantity"))),
+    OtherFile("Azure's reservation details", ("ReservationId", "ReservedHours")),
+    OtherFile("Azure's reservation recommendations", ("LookBackPeriod", "NetSavings")),
+    OtherFile("Azure's reservation transactions, which its cost details hold too", ("ReservationOrderId", "EventType")),
+    OtherFile(
+        "Azure's usage summary (AzureUsage.csv), which names no currency",
+        ("SubscriptionGuid", "ResourceGuid", "ServiceResource"),
+        f"{_EXPORT_COST_DETAILS} If your subscription has no exports, add a column Currency to this file.",
+    ),
+    OtherFile(
+        "a download from Azure's cost analysis",
+        ("CostUSD", ("UsageDate", "BillingMonth", "ResourceId", "ResourceGroupName", "ServiceName", "Cost")),
+        _EXPORT_COST_DETAILS,
+    ),
+    OtherFile("a download from Azure's cost analysis", ("UsageDate", ("Cost", "PreTaxCost")), _EXPORT_COST_DETAILS),
 )

@@ -1,6 +1,6 @@
 """FOCUS 1.0 and later, from any vendor, and from this project's own focus_cost view."""
 
-from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable
 
 _VENDOR = """coalesce(lower(x_vendor), case
@@ -103,4 +103,13 @@ LAYOUTS = (
         ids=("billing_account_id", "sub_account_id"),
         currencies=("billing_currency",),
     ),
+)
+
+OTHER_FILES = (
+    OtherFile(
+        "Oracle's own cost report",
+        ("lineItem/intervalUsageStart", "cost/myCost"),
+        'Load Oracle\'s FOCUS reports instead: they are under "FOCUS Reports" on the page Cost and Usage Reports.',
+    ),
+    OtherFile("Oracle's usage report, which has no costs", ("lineItem/intervalUsageStart", "usage/consumedQuantity")),
 )

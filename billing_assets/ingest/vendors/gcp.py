@@ -1,6 +1,6 @@
 """Google Cloud's billing export, standard or detailed."""
 
-from billing_assets.ingest.layout import Layout, Tags
+from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable, Replacement, Variants
 
 _ACCOUNT = "coalesce(project_id, billing_account_id, 'unknown')"
@@ -83,5 +83,14 @@ LAYOUTS = (
         lists={"credits": {"amount": Kind.MONEY, "type": Kind.TEXT}},
         currencies=("currency",),
         months=("invoice_month",),
+    ),
+)
+
+OTHER_FILES = (
+    OtherFile("Google Cloud's price list", ("pricing_as_of_time", "list_price")),
+    OtherFile(
+        "a download from Google Cloud's billing reports",
+        (("Unrounded subtotal ($)", "Unrounded Cost ($)"),),
+        "Load the billing export instead: in Cloud Billing, under Billing export, turn on the export to BigQuery.",
     ),
 )
