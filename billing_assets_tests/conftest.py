@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from billing_assets_tests.support import Site
+from billing_assets_tests.upgrades.releases import release  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

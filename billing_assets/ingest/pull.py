@@ -68,7 +68,9 @@ class Puller:
         state = self.workspace.state_dir
         # Under the lock, since a load removes the files that it replaces.
         with take_turn(self.workspace, self.progress), engine.connect() as connection:
-            raw = RawStore(self.workspace).files()
+            store = RawStore(self.workspace)
+            store.upgrade(self.progress)
+            raw = store.files()
             parts = [str(state / path) for path in raw.parts.get(table, {}).values()]
             if not parts or raw.winning_slices is None:
                 return []

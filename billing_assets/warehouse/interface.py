@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from billing_assets.ingest.store.records import Piece
-
 RAW, NORM, ATTRIB, MARTS, CHECKS = "billing_raw", "billing_norm", "billing_attrib", "billing_marts", "billing_checks"
 
 
@@ -32,8 +30,8 @@ class Warehouse(ABC):
     holds_marts_back = True  # whether readers see new marts only once they are published
     bytes_billed = 0  # for the statements that this object has run
 
-    def check_access(self) -> None:  # noqa: B027
-        """Refuse now if a write would be refused later."""
+    def check_access(self, raw_tables: Collection[str] = ()) -> None:  # noqa: B027
+        """Refuse now if a write, or one to these tables of billing_raw, would be refused later."""
 
     @property
     @abstractmethod
@@ -83,10 +81,29 @@ class Warehouse(ABC):
 
 
 @dataclass(frozen=True)
-class RawFiles:
-    """The Parquet files behind billing_raw, relative to the workspace's state folder."""
+class TableSchema:
+    name: str
+    description: str
+    columns: Mapping[str, str]  # with their types, as DuckDB writes them
 
+
+@dataclass(frozen=True)
+class CopiedPart:
+    """Rows that were copied from another table of the warehouse, and have no file."""
+
+    id: str
+    table: TableSchema
+    rows: int
+    source: str
+
+
+@dataclass(frozen=True)
+class RawFiles:
+    """The tables of billing_raw, and the Parquet files behind them, relative to the workspace's state folder."""
+
+    tables: Mapping[str, TableSchema]
     parts: Mapping[str, Mapping[str, Path]]  # raw table -> part id -> file; only parts with a winning slice
+    revisions: Mapping[str, str]  # by part id, for files that were rewritten. It changes with their rows.
+    slice_columns: Mapping[str, str]
     winning_slices: Path | None
-    copies: Collection["Piece"] = ()  # parts that are only in the warehouse, winning or not
-    parts_without_text_key: Collection[str] = ()
+    copies: Collection[CopiedPart]  # winning or not

@@ -12,8 +12,6 @@ from billing_assets.build.inputs import input_tables
 from billing_assets.build.manifest import read_manifest
 from billing_assets.build.project import project_dir
 from billing_assets.ingest.store.raw_store import RawStore
-from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
-from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery.comparison import difference
 from billing_assets.warehouse.bigquery.values import arrow_schema
 from billing_assets.warehouse.interface import RAW
@@ -27,9 +25,9 @@ def engine_with_raw(workspace):
     def read(paths, columns):
         return ds.dataset([workspace.state_dir / path for path in paths], schema=arrow_schema(columns)).to_table()
 
-    for name, table in raw_tables().items():
-        engine.put(f"{RAW}.{name}", read(files.parts.get(name, {}).values(), table.all_columns))
-    engine.put(f"{RAW}.winning_slices", read(filter(None, [files.winning_slices]), WINNING_SLICE_COLUMNS))
+    for name, table in files.tables.items():
+        engine.put(f"{RAW}.{name}", read(files.parts.get(name, {}).values(), table.columns))
+    engine.put(f"{RAW}.winning_slices", read(filter(None, [files.winning_slices]), files.slice_columns))
     for name, table in input_tables(workspace).items():
         engine.put(f"{RAW}.{name}", table)
     return engine

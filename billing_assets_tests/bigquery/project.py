@@ -95,6 +95,12 @@ class Project:
         self._touch(name)
         return table
 
+    def update_table(self, table, fields):
+        name = f"{table.dataset_id}.{table.table_id}"
+        present = self.engine.query(f"select * from {name} limit 0").columns
+        added = [f"cast(null as {f.field_type}) as {f.name}" for f in table.schema if f.name not in present]
+        self._replace(name, f"select {', '.join(['*', *added])} from {name}")
+
     def delete_table(self, name, not_found_ok):
         self.engine.tables.pop(_local(name), None)
         self.metadata.pop(_local(name), None)
@@ -131,7 +137,8 @@ class Project:
             self.engine.create(found[1], found[2])
         elif found := re.fullmatch(r"insert into (\S+) \(.*?\) (.*)", sql):
             self.engine.analyze(sql)
-            self._replace(found[1], f"select * from {found[1]} union all {found[2]}")
+            columns = ", ".join(field.name for field in self.metadata[found[1]].schema)
+            self._replace(found[1], f"select * from {found[1]} union all select {columns} from ({found[2]})")
         elif found := re.fullmatch(r"delete from (\S+) where (.*)", sql):
             where = found[2].replace("@parts", repr(values.pop("parts")))
             where = re.sub(r"@(\w+)", lambda name: f"date '{values[name[1]]}'", where)

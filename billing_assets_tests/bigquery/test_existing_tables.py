@@ -366,3 +366,19 @@ def test_a_value_that_cannot_be_read_is_refused_and_never_taken_for_zero(site, p
         observe(site.workspace)
     assert not RawStore(site.workspace).table_copies()
     assert not [name for name in project.engine.tables if "incoming" in name]
+
+
+def test_a_new_column_reaches_the_raw_table_for_files_and_for_copies(site, project, release):
+    project.fill("aws.cur", [cur_line("2026-02-01", "8", colour="red")])
+    name_tables(site, "aws.cur")
+    site.write("march.csv", as_csv([cur_line("2026-03-01", 1, colour="blue")]))
+    site.billing("load", "march.csv")
+    observe(site.workspace)
+    release()
+    assert pieces_read(site) == []
+
+    release(new_column="colour")
+    observe(site.workspace)
+
+    rows = "select colour, line_item_unblended_cost from billing_raw.aws_cur_raw order by colour"
+    assert project.rows(rows) == [("blue", 1), ("red", 8)]

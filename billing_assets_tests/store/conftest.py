@@ -7,7 +7,7 @@ from billing_assets_tests.store.bills import Desk
 
 @pytest.fixture
 def warehouse():
-    return SimpleNamespace(check_access=lambda: None, sync_raw=lambda _: None)
+    return SimpleNamespace(check_access=lambda _: None, sync_raw=lambda _: None)
 
 
 @pytest.fixture

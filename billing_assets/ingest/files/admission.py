@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from billing_assets.ingest.files.manifests import Manifest
-from billing_assets.ingest.files.parts import first_variant, member_for, stage
+from billing_assets.ingest.files.parts import member_for, stage
 from billing_assets.ingest.files.sources import Arrival
 from billing_assets.ingest.raw_table import RawTable
 from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.records import Coverage, Delivery, Member, State, digest
 from billing_assets.ingest.store.report import Entry, LoadReport, Outcome
+from billing_assets.ingest.store.summaries import first_variant
 from billing_assets.ingest.vendors import raw_tables
 
 

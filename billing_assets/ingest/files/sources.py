@@ -63,7 +63,8 @@ class Identifier:
             raise Refusal(f"{file.label} is not a billing export: {reason}.\nLeave it out, or copy it again.")
         self._skipped.extend(others)
         contents = [digest(export.layout.table.name, content_hash(export))[:32] for export in exports]
-        original = digest(contents)[:32] + "".join(re.findall(r"\.[A-Za-z]\w{0,7}\b", file.path.name)[-2:])
+        members = [export.member for export in exports if export.member]  # their names may give their days
+        original = digest(contents, *members)[:32] + "".join(re.findall(r"\.[A-Za-z]\w{0,7}\b", file.path.name)[-2:])
         location = file.alias or str(file.path)
         sources = [
             Source(

@@ -1,10 +1,10 @@
-"""The files of the store. Only the catalog ever changes, so replacing it is the commit."""
+"""The files of the store. Replacing the catalog is the commit. No other file changes, but by being conformed again."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -13,7 +13,7 @@ from pydantic_core import from_json
 from billing_assets.atomic_files import flush_to_disk, write_atomically
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.migrations import upgraded
-from billing_assets.ingest.store.records import Catalog
+from billing_assets.ingest.store.records import Catalog, Part
 
 FORMAT_VERSION = 3
 
@@ -82,9 +82,11 @@ class RawFolder:
         finally:
             shutil.rmtree(self.incoming, ignore_errors=True)
 
-    def commit(self, catalog: Catalog) -> None:
+    def commit(self, catalog: Catalog, before: Catalog) -> None:
         if not (self.root / _CATALOG_FILE).exists():
             self._write_catalog(Catalog(FORMAT_VERSION))  # so that files without a catalog always mean damage
+        if rewritten := _being_rewritten(before, catalog):
+            self._write_catalog(replace(before, parts=before.parts | rewritten))
         needed = _files_of(catalog)
         for name in _FOLDERS:
             (self.root / name).mkdir(exist_ok=True)
@@ -104,6 +106,15 @@ class RawFolder:
         needed = {self.root / file for file in _files_of(catalog)}
         stored = [path for name in _FOLDERS for path in self.root.glob(f"{name}/*")]
         return [path for path in (*stored, *self.root.glob(f".{_CATALOG_FILE}.*")) if path not in needed]
+
+
+def _being_rewritten(before: Catalog, after: Catalog) -> dict[str, Part]:
+    """Parts whose files the commit replaces, as a crash must leave them: to be read again, and their days built."""
+    return {
+        part.id: replace(before.parts[part.id], reader="", revision=part.revision)
+        for part in after.parts.values()
+        if part.id in before.parts and part.reader != before.parts[part.id].reader
+    }
 
 
 def _files_of(catalog: Catalog) -> set[Path]:

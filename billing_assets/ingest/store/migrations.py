@@ -1,31 +1,29 @@
-"""Catalogs of earlier format versions, as this one has them. The next commit stores the result."""
+"""Catalogs of earlier formats, as this one has them. Their parts name no reader, so all are conformed again."""
 
+from pathlib import PurePath
 from typing import Any
 
 Document = dict[str, Any]
 
 
 def upgraded(document: Document) -> Document:
-    for version, step in _STEPS.items():
-        if document["format_version"] == version:
-            document = {**step(document), "format_version": version + 1}
-    return document
-
-
-def _from_version_1(document: Document) -> Document:
-    """Its rows have no hashes, and stay so. Its digests could miss a change, so what they decided is decided again."""
-    copies = document["watched"]
-    pieces = [piece["part"] for copy in copies.values() for piece in copy["pieces"]]
-    return {
-        **document,
-        "parts_without_text_key": [*document["parts"], *pieces],
-        "watched": {name: copy if copy["in_warehouse"] else {**copy, "stamp": ""} for name, copy in copies.items()},
-        "winners": {**document["winners"], "is_outdated": True},
-    }
+    """Formats 1 and 2 differ only in their rows."""
+    return _from_version_2(document) if document["format_version"] < 3 else document
 
 
 def _from_version_2(document: Document) -> Document:
-    return {**document, "copies": document["watched"]}
+    names = {
+        member["part"]: _names(member, document["sources"].get(member["location"]))
+        for delivery in document["deliveries"].values()
+        for member in delivery["members"]
+    }
+    parts = {part_id: part | names.get(part_id, {}) for part_id, part in document["parts"].items()}
+    return {**document, "format_version": 3, "parts": parts, "copies": document["watched"]}
 
 
-_STEPS = {1: _from_version_1, 2: _from_version_2}
+def _names(member: Document, source: Document | None) -> Document:
+    """The file at that place may have been written again since. If it is a zip, it may now hold another name."""
+    if source is None:
+        return {"file_name": PurePath(member["location"]).name}
+    is_same_member = source["content"] == member["content"] or source["location"].endswith(f"/{source['member']}")
+    return {"file_name": PurePath(source["path"]).name, "zip_member": source["member"] if is_same_member else None}

@@ -7,6 +7,7 @@ from billing_assets.ingest.store.folder import RawFolder
 from billing_assets.ingest.store.raw_files import raw_files
 from billing_assets.ingest.store.records import Catalog, Delivery, TableCopy, TableSummary
 from billing_assets.ingest.store.report import UnloadReport
+from billing_assets.ingest.store.versions import is_outdated
 from billing_assets.warehouse.interface import RawFiles
 from billing_assets.workspace.folder import Workspace
 
@@ -23,8 +24,23 @@ class RawStore:
     def table_copies(self) -> dict[str, TableCopy]:
         return self._catalog().copies
 
-    def has_outdated_winners(self) -> bool:
-        return self._catalog().winners.is_outdated
+    def needs_upgrade(self) -> bool:
+        """Whether other layouts, readers or rules than today's wrote it. The next load or run sees to that."""
+        return is_outdated(self._catalog())
+
+    def upgrade(self, progress: Callable[[str], object] = lambda _: None) -> None:
+        """For those who read its rows. Whatever changes the store does this by itself."""
+        if self.needs_upgrade():
+            from billing_assets.ingest.store.change import changing
+
+            with changing(self._workspace, progress):
+                pass
+
+    def unread_originals(self) -> list[str]:
+        """A message for each file that counts, but that today's reader could not read again."""
+        catalog = self._catalog()
+        counting = {part for parts in catalog.winners.parts.values() for part in parts}
+        return [part.fault for part in catalog.parts.values() if part.fault and part.id in counting]
 
     def day_digests(self) -> dict[date, str]:
         """For each day with winning rows, a value that changes when what the day is built from changes."""

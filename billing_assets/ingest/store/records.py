@@ -54,10 +54,15 @@ class Part:
     id: str
     table: str
     original: str
-    rows: int
-    first_day: date | None
-    last_day: date | None
-    variant: str | None
+    rows: int = 0
+    first_day: date | None = None
+    last_day: date | None = None
+    variant: str | None = None
+    file_name: str = ""  # what the original was called
+    zip_member: str | None = None
+    reader: str = ""  # a digest of the layouts and the code that conformed it
+    revision: str = ""  # the reader that last changed its rows, if any did
+    fault: str | None = None  # why that reader could not read the original, and kept the stored rows
 
 
 @dataclass(frozen=True)
@@ -132,6 +137,7 @@ class TableCopy:
     raw_tables: tuple[str, ...]
     pieces: tuple[Piece, ...] = ()
     slices: str = ""  # one file holds those of all its pieces
+    reader: str = ""  # a digest of the layouts and the code that conformed them
 
     @property
     def parts(self) -> list[Piece]:
@@ -157,7 +163,6 @@ class Winners:
     day_digests: dict[date, str] = field(default_factory=dict)
     vendor_days: dict[str, list[date]] = field(default_factory=dict)
     tables: dict[str, TableSummary] = field(default_factory=dict)
-    is_outdated: bool = False  # an earlier release chose them
 
 
 @dataclass
@@ -170,7 +175,7 @@ class Catalog:
     sources: dict[str, Source] = field(default_factory=dict)  # by location
     copies: dict[str, TableCopy] = field(default_factory=dict)  # by the name in the settings
     winners: Winners = field(default_factory=Winners)
-    parts_without_text_key: tuple[str, ...] = ()  # written under format version 1
+    decided_by: str = ""  # a digest of the code that chose the winners
 
     def kept(self) -> list[Delivery]:
         return [delivery for delivery in self.deliveries.values() if delivery.is_kept]

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pyarrow as pa
@@ -9,8 +10,9 @@ import pyarrow as pa
 from billing_assets.engine import literal
 from billing_assets.ingest.raw_table import RawTable, Replacement
 from billing_assets.ingest.store.change import Change, read_sql
-from billing_assets.ingest.store.folder import slices_file
+from billing_assets.ingest.store.folder import rows_file, slices_file
 from billing_assets.ingest.store.records import Piece, TableCopy, digest
+from billing_assets.ingest.store.summaries import summary_sql
 from billing_assets.ingest.vendors import raw_tables
 
 # What summarise_part.sql gives.
@@ -31,6 +33,17 @@ _PIECES = pa.schema(
         "precedence": pa.int64(),
     }
 )
+
+
+def summarise_piece(change: Change, table: RawTable, part: str) -> pa.Table:
+    rows = str(change.folder.incoming / rows_file(part))
+    slices = change.engine.sql(summary_sql(table, hash_with_line_id(table)), params={"rows": rows})
+    return slices.to_arrow_table().cast(PART_SLICES)
+
+
+def hash_with_line_id(table: RawTable) -> str:
+    """Line ids count too: the old copy is dropped, so the facts must lead to the new one."""
+    return replace(table, volatile=()).row_hash_sql()
 
 
 def store_slices(change: Change, pieces: Collection[Piece], copied: pa.Table, known: TableCopy | None) -> str:

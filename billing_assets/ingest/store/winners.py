@@ -30,7 +30,7 @@ _DELIVERIES = {
     **dict.fromkeys(("first_day", "last_day"), _DAY),
     **dict.fromkeys(("exported_at", "loaded_at"), _TIME),
 }
-_MEMBERS = {"delivery": _NUMBER, "part_id": _TEXT, "source_file": _TEXT}
+_MEMBERS = {"delivery": _NUMBER, "part_id": _TEXT, "revision": _TEXT, "source_file": _TEXT}
 _LANES = {"delivery": _NUMBER, "lane": _TEXT, "is_own_lane": _FLAG}
 
 
@@ -51,12 +51,7 @@ def decide(change: Change, *, refuse_ties_of: int | None = None) -> None:
     # The latest export holds back the earlier ones, even where it loses itself.
     places = "select delivery, min(if(is_latest_export, 1, place)) from ranked group by delivery"
     prune(change, {deliveries[index].id: place for index, place in change.engine.execute(places).fetchall()})
-    weakly_digested = set(catalog.parts_without_text_key)
-    kept = [
-        delivery.id
-        for delivery in catalog.kept()
-        if delivery.table not in READ_ACROSS_DAYS and weakly_digested.isdisjoint(each.part for each in delivery.members)
-    ]
+    kept = [delivery.id for delivery in catalog.kept() if delivery.table not in READ_ACROSS_DAYS]
     change.engine.execute("update deliveries set may_stay_source = delivery_id in (select unnest(?::text[]))", [kept])
 
     change.run_sql("choose_slices")
@@ -71,10 +66,15 @@ def decide(change: Change, *, refuse_ties_of: int | None = None) -> None:
 def _describe(change: Change, deliveries: list[Delivery]) -> None:
     """Give the engine the tables that the queries read. A delivery goes by its index there."""
     change.engine.execute(f"set variable all_accounts = {literal(ALL_ACCOUNTS)}")
-    tables = raw_tables()
+    tables, stored = raw_tables(), change.catalog.parts
     numbered = [(index, delivery, tables[delivery.table]) for index, delivery in enumerate(deliveries)]
     members = [
-        {"delivery": index, "part_id": member.part, "source_file": member.label}
+        {
+            "delivery": index,
+            "part_id": member.part,
+            "revision": stored[member.part].revision,
+            "source_file": member.label,
+        }
         for index, delivery, _ in numbered
         for member in delivery.members
     ]
@@ -93,7 +93,7 @@ def _describe(change: Change, deliveries: list[Delivery]) -> None:
     change.engine.execute(f"create temp table previous_slices ({columns})")
     if previous := change.catalog.winners.file:
         change.engine.execute(
-            "insert into previous_slices from read_parquet(?, hive_partitioning = false)",
+            "insert into previous_slices by name from read_parquet(?, hive_partitioning = false)",
             [str(change.folder.root / winners_file(previous))],
         )
 

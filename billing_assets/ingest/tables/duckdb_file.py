@@ -11,7 +11,6 @@ import duckdb
 
 from billing_assets.engine import connect, hash_sql, identifier, literal
 from billing_assets.errors import Refusal
-from billing_assets.ingest.files.parts import summary_sql
 from billing_assets.ingest.files.sources import stamp_of
 from billing_assets.ingest.layout import options
 from billing_assets.ingest.raw_table import Kind, RawTable
@@ -20,7 +19,7 @@ from billing_assets.ingest.reading.parquet import ParquetExport
 from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.folder import rows_file
 from billing_assets.ingest.store.records import Piece, TableCopy, digest
-from billing_assets.ingest.store.table_copies import PART_SLICES
+from billing_assets.ingest.store.table_copies import hash_with_line_id, summarise_piece
 from billing_assets.ingest.tables.recognition import CHECK_THE_NAME, Bill, TableAsFile, recognise_table, shards
 from billing_assets.ingest.tables.source import Copied, Look, Since, Source, Survey
 from billing_assets.workspace.folder import Workspace
@@ -91,11 +90,8 @@ class DuckDBSource(Source):
                 change.engine.execute(
                     f"copy ({_numbered(layout.table, conformed)}) to {literal(rows)} (format parquet)"
                 )
-            slices = change.engine.sql(
-                summary_sql(layout.table, _hash_with_line_id(layout.table)), params={"rows": str(rows)}
-            )
             copied = replace(piece, stamp=stamp, part=part, rows=count)
-            yield Copied([copied], slices.to_arrow_table().cast(PART_SLICES))
+            yield Copied([copied], summarise_piece(change, layout.table, part))
 
     def _export(self, table: _Table, key: str, target: Path) -> str:
         """Returns the stamp of these very rows, which may have changed since the survey."""
@@ -161,14 +157,9 @@ def _content_sql(relation: duckdb.DuckDBPyRelation) -> str:
     return f"count(*), sum({hash_sql(texts, others)})"
 
 
-def _hash_with_line_id(table: RawTable) -> str:
-    """Line ids count too: the old copy is dropped, so the facts must lead to the new one."""
-    return replace(table, volatile=()).row_hash_sql()
-
-
 def _numbered(table: RawTable, conformed: Path) -> str:
     """A row's number must not depend on the other days, or an unchanged day would differ from its new copy."""
-    number = f"row_number() over (partition by usage_date, scope order by {_hash_with_line_id(table)})"
+    number = f"row_number() over (partition by usage_date, scope order by {hash_with_line_id(table)})"
     file = f"read_parquet({literal(conformed)}, hive_partitioning = false)"
     return f"select * replace ({number} as source_row) from {file}"
 

@@ -11,6 +11,7 @@ from billing_assets.ingest.store.change import Change, changing
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.store.records import Piece, TableCopy
 from billing_assets.ingest.store.table_copies import PART_SLICES, store_slices
+from billing_assets.ingest.store.versions import copy_reader_digest
 from billing_assets.ingest.store.winners import decide
 from billing_assets.ingest.tables.duckdb_file import DuckDBSource
 from billing_assets.ingest.tables.source import Look, Since, Source, Survey
@@ -39,14 +40,15 @@ def observe(
     *,
     only_if_changed: bool = False,
 ) -> Observed:
-    """Copy what changed, for all tables or for none. Every run starts here, so it also ends an upgrade of the store.
+    """Copy what changed, for all tables or for none. Every run starts here, so it first upgrades the store.
 
     Metadata is always compared in full. `since` bounds only the tables whose rows must be read to find a change,
     and `only_if_changed` leaves those alone unless their metadata changed too.
     """
     with take_turn(workspace, progress), _open_sources(workspace) as sources:
         store = RawStore(workspace)
-        known, is_outdated = store.table_copies(), store.has_outdated_winners()
+        store.upgrade(progress)
+        known = store.table_copies()
         readings = {}
         for source, look in [(source, source.look()) for source in sources]:
             last = known.get(source.name)
@@ -54,13 +56,13 @@ def observe(
             if not last or last.stamp != look.stamp or lost or not (last.is_complete or only_if_changed):
                 progress(f"Looking for changes in {source.name}")
                 readings[source.name] = _Reading(source, look, source.survey(last, since or {}), lost)
-        if not readings and not is_outdated and [source.name for source in sources] == _in_order(known):
+        if not readings and [source.name for source in sources] == _in_order(known):
             return Observed([], 0)
         with changing(workspace, progress) as change:
             read = {name: _take_in(change, reading, known.get(name)) for name, reading in readings.items()}
             now = {each.name: replace((known | read)[each.name], place=at) for at, each in enumerate(sources)}
             change.catalog.copies = now
-            if is_outdated or _what_counts(now) != _what_counts(known):
+            if _what_counts(now) != _what_counts(known):
                 decide(change)
     old = {piece.part for copy in known.values() for piece in copy.parts}
     copied = [piece for copy in now.values() for piece in copy.parts if piece.part not in old]
@@ -112,7 +114,7 @@ def _take_in(change: Change, reading: _Reading, last: TableCopy | None) -> Table
     else:
         copied = pa.concat_tables([PART_SLICES.empty_table(), *(copy.slices for copy in copies)])
         slices = store_slices(change, pieces, copied, last)
-    return TableCopy(
+    copy = TableCopy(
         place=0,
         stamp=reading.look.stamp,
         is_complete=survey.is_complete,
@@ -122,6 +124,7 @@ def _take_in(change: Change, reading: _Reading, last: TableCopy | None) -> Table
         pieces=tuple(pieces),
         slices=slices,
     )
+    return replace(copy, reader=copy_reader_digest(copy))
 
 
 def _in_order(copies: dict[str, TableCopy]) -> list[str]:

@@ -12,8 +12,6 @@ from google.api_core.exceptions import NotFound
 from google.cloud import bigquery
 
 from billing_assets.errors import Refusal
-from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
-from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery import datasets, ownership
 from billing_assets.warehouse.bigquery.credentials import make_client
 from billing_assets.warehouse.bigquery.loading import RawTables
@@ -39,6 +37,7 @@ class BigQueryWarehouse(Warehouse):
         self._get_client = get_client or (lambda: closing(make_client(target.project, target.location)))
         self._notes_file = workspace.state_dir / "warehouse" / f"{self.identity}.json"
         self._has_access = False
+        self._own_raw_tables: set[str] = set()
 
     @property
     def identity(self) -> str:
@@ -61,14 +60,17 @@ class BigQueryWarehouse(Warehouse):
             finally:
                 self.bytes_billed += session.bytes_billed
 
-    def check_access(self) -> None:
-        if not self._has_access:
-            with self.session() as session:
+    def check_access(self, raw_tables: Collection[str] = ()) -> None:
+        if self._has_access and self._own_raw_tables.issuperset(raw_tables):
+            return
+        with self.session() as session:
+            if not self._has_access:
                 datasets.require_datasets(session)
                 datasets.require_write_access(session)
                 ownership.is_claimed(session, self.workspace)
-                ownership.require_own_raw_tables(session)
-            self._has_access = True
+            ownership.require_own_raw_tables(session, raw_tables)
+        self._has_access = True
+        self._own_raw_tables.update(raw_tables)
 
     def query(self, sql: str, parameters: Mapping[str, object] | None = None) -> Result:
         with self.session() as session:
@@ -98,9 +100,9 @@ class BigQueryWarehouse(Warehouse):
         return " ".join(f"{table.num_rows}@{table.modified}" for table in found)
 
     def sync_raw(self, files: RawFiles) -> None:
-        self.check_access()
+        self.check_access(files.tables)
         state = self.workspace.state_dir
-        schema = arrow_schema(WINNING_SLICE_COLUMNS)
+        schema = arrow_schema(files.slice_columns)
         slices = schema.empty_table()
         if files.winning_slices:
             slices = pq.read_table(state / files.winning_slices, schema=schema, partitioning=None)
@@ -108,14 +110,15 @@ class BigQueryWarehouse(Warehouse):
             tables = self.raw_tables(session)
             if lost := tables.lost(files.copies):
                 raise Refusal(
-                    f"{RAW}.{lost[0].raw_table} has lost rows that were copied from {lost[0].table}.\n"
+                    f"{RAW}.{lost[0].table.name} has lost rows that were copied from {lost[0].source}.\n"
                     "`billing run` copies them again."
                 )
-            for name, table in raw_tables().items():
-                tables.add(table, {part: state / file for part, file in files.parts.get(name, {}).items()})
+            for name, table in files.tables.items():
+                paths = {part: state / file for part, file in files.parts.get(name, {}).items()}
+                tables.add(table, paths, files.revisions)
             _replace(session, {"winning_slices": slices})
-            for name in raw_tables():
-                tables.keep_only(name, {*files.parts.get(name, {}), *(piece.part for piece in files.copies)})
+            for name in files.tables:
+                tables.keep_only(name, {*files.parts.get(name, {}), *(copy.id for copy in files.copies)})
 
     def raw_tables(self, session: Session) -> RawTables:
         if not ownership.is_claimed(session, self.workspace):

@@ -19,14 +19,11 @@ import pyarrow.parquet as pq
 from google.api_core.exceptions import GoogleAPICallError, NotFound
 from google.cloud import bigquery
 
-from billing_assets.ingest.raw_table import RawTable
-from billing_assets.ingest.store.records import Piece
-from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery.notes import HeldPart, HeldTable, editing_notes, read_notes
 from billing_assets.warehouse.bigquery.session import Session
 from billing_assets.warehouse.bigquery.target import LABELS
 from billing_assets.warehouse.bigquery.values import arrow_schema, bigquery_schema
-from billing_assets.warehouse.interface import RAW
+from billing_assets.warehouse.interface import RAW, CopiedPart, TableSchema
 
 MOST_PARTITIONS_PER_JOB = 4000
 
@@ -47,12 +44,19 @@ class RawTables:
                     if job.state != "DONE":
                         raise
 
-    def add(self, table: RawTable, parts: Mapping[str, Path]) -> None:
-        """Make the table hold each of these parts exactly once."""
+    def add(self, table: TableSchema, parts: Mapping[str, Path], revisions: Mapping[str, str]) -> None:
+        """Make the table hold each of these parts exactly once, in its latest revision."""
         held = self._held(table)
         sizes = {part: pq.read_metadata(file).num_rows for part, file in parts.items()}
-        lacking = [part for part, rows in sizes.items() if rows != (held[part].rows if part in held else 0)]
+        loaded = read_notes(self.notes_file).revisions
+        revised = [part for part in parts if loaded.get(part, "") != revisions.get(part, "")]
+        lacking = [
+            part for part, rows in sizes.items() if part in revised or rows != (held[part].rows if part in held else 0)
+        ]
         self._delete(table.name, held, [part for part in lacking if part in held])
+        if revised:
+            with editing_notes(self.notes_file) as notes:
+                notes.revisions |= {part: revisions.get(part, "") for part in revised}
         if lacking:
             days = {part: _days_in(parts[part]) for part in lacking}
             self._append(table, [parts[part] for part in lacking], set().union(*days.values()))
@@ -62,36 +66,44 @@ class RawTables:
             }
             self._remember(table.name, held)
 
-    def insert(self, table: RawTable, source: str, parts: Mapping[str, HeldPart]) -> None:
+    def insert(self, table: TableSchema, source: str, parts: Mapping[str, HeldPart]) -> None:
         """Add new parts, which are all the rows of another table in this project."""
-        held, columns = self._held(table), ", ".join(table.all_columns)
+        held, columns = self._held(table), ", ".join(table.columns)
         sql = f"insert into {RAW}.{table.name} ({columns}) select {columns} from {source}"
         with self._job_id(table.name) as job_id:
             self.session.finish(self.session.start(sql, {}, "copy", job_id=job_id))
         self._remember(table.name, {**held, **parts})
 
-    def lost(self, copies: Collection[Piece]) -> list[Piece]:
+    def lost(self, copies: Collection[CopiedPart]) -> list[CopiedPart]:
         """Those that the raw tables no longer hold in full."""
-        names = {piece.raw_table for piece in copies}
-        rows = {part: held.rows for name in names for part, held in self._held(raw_tables()[name]).items()}
-        return [piece for piece in copies if rows.get(piece.part) != piece.rows]
+        tables = {copy.table.name: copy.table for copy in copies}
+        rows = {part: held.rows for table in tables.values() for part, held in self._held(table).items()}
+        return [copy for copy in copies if rows.get(copy.id) != copy.rows]
 
     def keep_only(self, name: str, parts: Collection[str]) -> None:
         """Follows `add`."""
         held = read_notes(self.notes_file).raw_tables[name].parts
         self._delete(name, held, [part for part in held if part not in parts])
 
-    def _held(self, table: RawTable) -> dict[str, HeldPart]:
+    def _held(self, table: TableSchema) -> dict[str, HeldPart]:
         found = self.session.find_raw_table(table.name) or self._create(table)
         noted = read_notes(self.notes_file).raw_tables.get(table.name)
-        if noted and noted.stamp == _stamp(found):
-            return noted.parts
-        counted = self._count(table.name) if found.num_rows else {}
-        self._remember(table.name, counted)
-        return counted
+        is_as_noted = noted and noted.stamp == _stamp(found)
+        parts = noted.parts if noted and is_as_noted else self._count(table.name) if found.num_rows else {}
+        if self._add_columns(found, table) or not is_as_noted:
+            self._remember(table.name, parts)
+        return parts
 
-    def _create(self, table: RawTable) -> bigquery.Table:
-        new = bigquery.Table(self.session.raw_table_id(table.name), bigquery_schema(arrow_schema(table.all_columns)))
+    def _add_columns(self, found: bigquery.Table, table: TableSchema) -> bool:
+        """A release may add columns to a raw table. It never drops one, or changes its type."""
+        present = {field.name for field in found.schema}
+        if new := [field for field in bigquery_schema(arrow_schema(table.columns)) if field.name not in present]:
+            found.schema = [*found.schema, *new]
+            self.session.client.update_table(found, ["schema"])
+        return bool(new)
+
+    def _create(self, table: TableSchema) -> bigquery.Table:
+        new = bigquery.Table(self.session.raw_table_id(table.name), bigquery_schema(arrow_schema(table.columns)))
         new.description, new.labels = table.description, LABELS
         new.time_partitioning = bigquery.TimePartitioning(field="usage_date")
         new.clustering_fields = ["part_id"]
@@ -105,9 +117,10 @@ class RawTables:
             for part, rows, first, last in self.session.run(sql, {}, "recount")
         }
 
-    def _append(self, table: RawTable, files: list[Path], days: Collection[date]) -> None:
+    def _append(self, table: TableSchema, files: list[Path], days: Collection[date]) -> None:
         """As few jobs as can be: a table takes only 1,500 a day."""
-        schema, ordered = arrow_schema(table.all_columns), sorted(days)
+        fields = self.session.client.get_table(self.session.raw_table_id(table.name)).schema
+        schema, ordered = arrow_schema({field.name: table.columns[field.name] for field in fields}), sorted(days)
         rows = ds.dataset(files, schema=schema)
         for start in range(0, len(ordered), MOST_PARTITIONS_PER_JOB):
             chosen = pc.field("usage_date").isin(ordered[start : start + MOST_PARTITIONS_PER_JOB])

@@ -24,6 +24,8 @@ class HeldTable(BaseModel):
 
 class Notes(BaseModel):
     raw_tables: dict[str, HeldTable] = {}
+    revisions: dict[str, str] = {}
+    """Of the parts that the raw tables hold. A count of rows cannot tell these."""
     job_under_way: str | None = None
     """A job outlives the process that started it."""
     built_tables: list[str] = []

@@ -1,12 +1,12 @@
 """One workspace fills a project. A second one, with other deliveries, would replace every number in it."""
 
 import uuid
+from collections.abc import Collection
 
 from google.cloud import bigquery
 
 from billing_assets.atomic_files import write_atomically
 from billing_assets.errors import Refusal
-from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery.session import Session
 from billing_assets.warehouse.bigquery.target import LABELS
 from billing_assets.warehouse.interface import RAW
@@ -29,9 +29,9 @@ def is_claimed(session: Session, workspace: Workspace) -> bool:
     return marker is not None
 
 
-def require_own_raw_tables(session: Session) -> None:
+def require_own_raw_tables(session: Session, names: Collection[str]) -> None:
     for table in session.client.list_tables(f"{session.target.project}.{RAW}"):
-        if table.table_id in raw_tables() and not LABELS.items() <= session.client.get_table(table).labels.items():
+        if table.table_id in names and not LABELS.items() <= session.client.get_table(table).labels.items():
             raise Refusal(
                 f"{session.raw_table_id(table.table_id)} was not made by billing, which would delete its rows.\n"
                 "Move it to another dataset, and name it under [sources] in billing.toml."

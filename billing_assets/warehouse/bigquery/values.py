@@ -9,17 +9,14 @@ from typing import Any
 import pyarrow as pa
 from google.cloud import bigquery
 
-from billing_assets.ingest.raw_table import Kind
-
 # Without a zone, BigQuery may take a Parquet timestamp for a DATETIME.
 _ARROW_TYPES = {
-    Kind.TEXT: pa.string(),
-    Kind.JSON: pa.string(),
-    Kind.MONEY: pa.decimal128(38, 9),
-    Kind.RATE: pa.decimal128(28, 15),
-    Kind.INTEGER: pa.int64(),
-    Kind.DATE: pa.date32(),
-    Kind.TIMESTAMP: pa.timestamp("us", "UTC"),
+    "varchar": pa.string(),
+    "decimal(38, 9)": pa.decimal128(38, 9),
+    "decimal(28, 15)": pa.decimal128(28, 15),
+    "bigint": pa.int64(),
+    "date": pa.date32(),
+    "timestamp": pa.timestamp("us", "UTC"),
 }
 _COLUMN_TYPES = {
     pa.string(): "STRING",
@@ -41,7 +38,7 @@ _PARAMETER_TYPES = {
 }
 
 
-def arrow_schema(columns: Mapping[str, Kind]) -> pa.Schema:
+def arrow_schema(columns: Mapping[str, str]) -> pa.Schema:
     return pa.schema({name: _ARROW_TYPES[kind] for name, kind in columns.items()})
 
 

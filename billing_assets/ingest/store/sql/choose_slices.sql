@@ -64,7 +64,7 @@ sources as (
 ),
 
 delivered as (
-    select members.delivery, members.source_file, part_slices.* exclude (variant)
+    select members.delivery, members.source_file, members.revision, part_slices.* exclude (variant)
     from members
     inner join part_slices using (part_id)
 )
@@ -76,7 +76,7 @@ select
     deliveries.delivery_id,
     deliveries.loaded_at,
     deliveries.role,
-    md5_number_lower(to_json((part_id, usage_date, scope, deliveries.variant, delivery_id, loaded_at))) as identity
+    md5_number_lower(to_json((part_id, revision, usage_date, scope, deliveries.variant, delivery_id, loaded_at))) as identity
 from sources
 inner join delivered using (delivery, scope, usage_date)
 inner join deliveries using (delivery);

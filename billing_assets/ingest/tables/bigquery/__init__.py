@@ -10,12 +10,14 @@ from google.cloud import bigquery
 
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.change import Change
+from billing_assets.ingest.store.raw_files import as_copied_part
 from billing_assets.ingest.store.records import Piece, TableCopy, digest
 from billing_assets.ingest.tables.bigquery.copying import batches, copy_batch
 from billing_assets.ingest.tables.bigquery.partitions import REST
 from billing_assets.ingest.tables.bigquery.table import Table, metadata_stamp
 from billing_assets.ingest.tables.recognition import CHECK_THE_NAME, shards
 from billing_assets.ingest.tables.source import Copied, Look, Since, Source, Survey
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery import BigQueryWarehouse
 from billing_assets.warehouse.bigquery.refusals import explaining
 from billing_assets.warehouse.bigquery.session import Session
@@ -50,7 +52,7 @@ class BigQuerySource(Source):
         for piece in known.pieces if known else ():
             known_pieces[piece.table].append(piece)
         pieces, is_complete = [], True
-        self._warehouse.check_access()
+        self._warehouse.check_access(raw_tables())
         with self._explaining():
             # A dry run is free, and is denied as the copy would be.
             self._session.start(next(iter(self._tables.values())).select([REST]), {}, "access", dry_run=True)
@@ -70,7 +72,9 @@ class BigQuerySource(Source):
                 yield copy_batch(self._warehouse.raw_tables(self._session), self._tables, batch)
 
     def lost(self, known: TableCopy) -> list[Piece]:
-        return self._warehouse.raw_tables(self._session).lost(known.parts)
+        pieces = {piece.part: piece for piece in known.parts}
+        lost = self._warehouse.raw_tables(self._session).lost([*map(as_copied_part, known.parts)])
+        return [pieces[part.id] for part in lost]
 
     def bytes_billed(self) -> int:
         return self._session.bytes_billed

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from billing_assets.errors import Refusal
 from billing_assets.ingest.raw_table import RawTable
+from billing_assets.ingest.store.raw_files import schema_of
 from billing_assets.ingest.store.records import Piece
 from billing_assets.ingest.store.table_copies import PART_SLICES
 from billing_assets.ingest.tables.bigquery.cells import literal
@@ -49,7 +50,7 @@ def copy_batch(raw_tables: RawTables, tables: Mapping[str, Table], batch: list[P
         for each in slices:
             by_part[each["part_id"]].append(each | {"row_digest": int(each["row_digest"])})
         if held := {part: _held(its_slices) for part, its_slices in by_part.items()}:
-            raw_tables.insert(raw, staged, held)
+            raw_tables.insert(schema_of(raw), staged, held)
     finally:
         session.client.delete_table(session.raw_table_id(name), not_found_ok=True)
     counted = [_as_copied(piece, tables[piece.table], by_part[piece.part]) for piece in pieces]
