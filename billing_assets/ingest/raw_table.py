@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from billing_assets.engine import hash_sql, identifier
+from billing_assets.ingest.delivery_rules import Charges, Rules, Variants
 
 
 class Kind(Enum):
@@ -41,18 +42,6 @@ class Replacement(Enum):
 
 
 @dataclass(frozen=True)
-class Variants:
-    """A fact about a whole delivery that formulas need. The manifest decides, else the rows, else the path."""
-
-    rows_sql: str  # an aggregate over a part's rows: text, or null where they do not tell
-    names: tuple[str, ...]  # where parts differ, the first of these that any part has is the delivery's
-    by_manifest: Mapping[str, str] = field(default_factory=dict)  # the manifest's export type, in lower case
-    by_path: Mapping[str, str] = field(default_factory=dict)  # a pattern in the lower-cased path; the first wins
-    default: str | None = None
-    win_separately: bool = False  # deliveries of different variants never replace each other
-
-
-@dataclass(frozen=True)
 class RawTable:
     """A table of billing_raw. Fields ending in `_sql` are DuckDB expressions over `columns`."""
 
@@ -64,8 +53,10 @@ class RawTable:
     account_sql: str  # never null
     billing_period_sql: str  # a date, never null
     scope_sql: str  # text, never null; it determines vendor, account and billing period
+    charges: Charges
     vendor_sql: str | None = None
     payer_sql: str = "null"
+    rules: Rules = field(default_factory=Rules)
     replacement: Replacement = Replacement.SPAN
     batch_spans_accounts: bool = False  # the scope ends with the account, and the rest of it names a batch
     volatile: tuple[str, ...] = ()  # columns that change between deliveries of the same charge

@@ -5,13 +5,9 @@ from datetime import UTC, date, datetime
 from itertools import pairwise
 from statistics import median_low
 
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
-
 from billing_assets.build.days import every_day
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.vendors import raw_tables
-from billing_assets.ingest.vendors.cloudflare import CLOUDFLARE
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings import Settings
 
@@ -48,8 +44,7 @@ def observe_raw(workspace: Workspace, today: date | None = None) -> Observations
     days: dict[str, list[date]] = {
         vendor: [] for vendor in (*workspace.settings.fetch.vendors, *copied) if vendor
     } | store.vendor_days()
-    if snapshots := _cloudflare_snapshots(workspace):
-        days["cloudflare"] = snapshots  # a plan's charge is dated at the start of its period
+    days |= store.snapshot_days()  # a snapshot's charges are dated at the start of their periods
     for covers in (delivery.covers for delivery in store.deliveries() if delivery.covers and delivery.competes):
         # A pull vouches for each day that it asked for, also one that cost nothing.
         days[covers.vendor] = sorted({*days.get(covers.vendor, ()), *every_day(covers.first_day, covers.last_day)})
@@ -61,16 +56,6 @@ def _observe_vendor(days: list[date], today: date) -> VendorObservation:
     recent = [day for day in days if day <= today][-_DAYS_THAT_SHOW_A_RHYTHM:] or days[:1]
     gap = median_low([(later - earlier).days for earlier, later in pairwise(recent)] or [1])
     return VendorObservation(max(recent, default=None), gap if gap < _SHORTEST_MONTH else _LONGEST_MONTH)
-
-
-def _cloudflare_snapshots(workspace: Workspace) -> list[date]:
-    """A scope ends in its snapshot's day. The rows themselves may be only in the warehouse."""
-    raw = RawStore(workspace).files()
-    if CLOUDFLARE.name not in raw.parts or raw.winning_slices is None:
-        return []
-    slices = pq.ParquetFile(workspace.state_dir / raw.winning_slices).read(["raw_table", "scope"])
-    scopes = slices.filter(pc.field("raw_table") == CLOUDFLARE.name)["scope"].to_pylist()
-    return sorted({date.fromisoformat(scope.rpartition("|")[2]) for scope in scopes})
 
 
 def stale_vendors(observed: Observations, settings: Settings) -> list[str]:

@@ -50,6 +50,20 @@ class RawStore:
         """The days on which each vendor has cost, in order."""
         return self._catalog().winners.vendor_days
 
+    def snapshot_days(self) -> dict[str, list[date]]:
+        """For each vendor that sends snapshots, the days on which they were taken, in order."""
+        import pyarrow.parquet as pq
+
+        from billing_assets.ingest.vendors import raw_tables
+
+        raw, days = self.files(), {}
+        for table in raw_tables().values():
+            if table.rules.takes_snapshots and table.vendor and table.name in raw.parts and raw.winning_slices:
+                file = self._workspace.state_dir / raw.winning_slices
+                scopes = pq.read_table(file, columns=["scope"], filters=[("raw_table", "=", table.name)])["scope"]
+                days[table.vendor] = sorted({date.fromisoformat(each[-10:]) for each in scopes.to_pylist()})
+        return days
+
     def table_summary(self) -> dict[str, TableSummary]:
         return self._catalog().winners.tables
 

@@ -2,11 +2,18 @@
 
 from dataclasses import replace
 
+from billing_assets.ingest.delivery_rules import Charges, Pages, Rules
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable
 
 _ACCOUNT = "coalesce(account_id, payer_account_id, 'unknown')"
 _PERIOD = "date_trunc('month', coalesce(billing_month, billing_date))::date"
+
+# A request is for one account and one day, or one month.
+_PAGES = Pages(
+    total_sql="max(reply_total_count)",
+    request_sql="concat_ws('|', min(coalesce(reply_account_id, payer_account_id)), min(usage_date))",
+)
 
 ALIBABA_DAILY = RawTable(
     name="alibaba_daily_raw",
@@ -32,13 +39,24 @@ ALIBABA_DAILY = RawTable(
         "instance_tags": Kind.JSON,
         "financial_unit": Kind.TEXT,
         "resource_group": Kind.TEXT,
+        "reply_account_id": Kind.TEXT,
+        "reply_total_count": Kind.INTEGER,
     },
     vendor="alibaba",
     usage_date_sql="billing_date",
     account_sql=_ACCOUNT,
     payer_sql="payer_account_id",
     billing_period_sql=_PERIOD,
-    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD})",
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD}, payer_account_id)",
+    charges=Charges(
+        cost_sql="coalesce(payable_amount, coalesce(amount_after_discount, list_price - coalesce(discount_amount, 0))"
+        " - coalesce(coupon_deduction, 0))",
+        currency_sql="pricing_currency",
+        service_sql="product_code",
+        identity_sql=("instance_id",),
+    ),
+    rules=Rules(branch_sql="payer_account_id", pages=_PAGES),
+    volatile=("reply_account_id", "reply_total_count"),
     quantities=("usage_amount",),
 )
 
@@ -47,6 +65,7 @@ ALIBABA_MONTHLY = replace(
     name="alibaba_monthly_raw",
     description="Alibaba Cloud bill lines by month. They check the daily lines and are never added to them.",
     usage_date_sql=_PERIOD,
+    rules=replace(ALIBABA_DAILY.rules, only_checks=True),
 )
 
 TABLES = (ALIBABA_DAILY, ALIBABA_MONTHLY)
@@ -91,6 +110,8 @@ _API_REPLY = replace(
         "payable_amount": "PretaxAmount",
         "instance_tags": "Tag",
         "financial_unit": "CostUnit",
+        "reply_account_id": "AccountID",
+        "reply_total_count": "TotalCount",
     },
     required=("billing_date", "pricing_currency", ("payable_amount", "amount_after_discount")),
     present=(),

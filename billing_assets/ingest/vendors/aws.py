@@ -1,7 +1,8 @@
 """AWS Cost and Usage Reports: legacy, Athena and 2.0."""
 
+from billing_assets.ingest.delivery_rules import Charges, Rules, Variants
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
-from billing_assets.ingest.raw_table import Kind, RawTable, Variants
+from billing_assets.ingest.raw_table import Kind, RawTable
 
 _TEXT = (
     "identity_line_item_id",
@@ -55,7 +56,14 @@ AWS_CUR = RawTable(
     account_sql=_ACCOUNT,
     payer_sql="bill_payer_account_id",
     billing_period_sql=_PERIOD,
-    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD})",
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD}, bill_payer_account_id)",
+    charges=Charges(
+        cost_sql="coalesce(line_item_net_unblended_cost, line_item_unblended_cost)",
+        currency_sql="coalesce(line_item_currency_code, 'USD')",
+        service_sql="coalesce(line_item_product_code, product_product_name)",
+        identity_sql=("line_item_usage_start_date", "line_item_usage_type", "line_item_resource_id"),
+    ),
+    rules=Rules(branch_sql="bill_payer_account_id"),
     volatile=("identity_line_item_id",),
     quantities=("line_item_usage_amount",),
     variants=Variants(rows_sql="case when count(line_item_net_unblended_cost) > 0 then 'net' end", names=("net",)),

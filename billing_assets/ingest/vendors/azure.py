@@ -1,10 +1,13 @@
 """Azure cost details: Enterprise Agreement, Customer Agreement, partner and old pay-as-you-go."""
 
+from billing_assets.ingest.delivery_rules import Charges, Rules, Variants
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
-from billing_assets.ingest.raw_table import Kind, RawTable, Variants
+from billing_assets.ingest.raw_table import Kind, RawTable
 
 _ACCOUNT = "lower(coalesce(subscription_id, billing_account_id, 'unknown'))"
 _PERIOD = "date_trunc('month', coalesce(billing_period_start_date, charge_date))::date"
+# Purchases have no subscription, and each billing profile's export holds its own.
+_BRANCH = "lower(if(subscription_id is null, coalesce(billing_profile_id, billing_profile_name), billing_account_id))"
 
 _CHARGE = "lower(replace(coalesce(charge_type, 'usage'), ' ', ''))"
 _COMMITTED = (
@@ -23,6 +26,7 @@ _DATASETS = Variants(
     by_path={"amorti[sz]ed(?!.*actual)": "amortized", "actual": "actual"},
     default="actual",
     win_separately=True,
+    reprices_period="amortized",  # purchases are then amortized to 0
 )
 
 AZURE_COST = RawTable(
@@ -30,6 +34,7 @@ AZURE_COST = RawTable(
     description="Azure cost details, from the actual and the amortized dataset.",
     columns={
         "billing_account_id": Kind.TEXT,
+        "billing_profile_id": Kind.TEXT,
         "billing_profile_name": Kind.TEXT,
         "invoice_section_name": Kind.TEXT,
         "subscription_id": Kind.TEXT,
@@ -61,7 +66,14 @@ AZURE_COST = RawTable(
     account_sql=_ACCOUNT,
     payer_sql="lower(billing_account_id)",
     billing_period_sql=_PERIOD,
-    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD})",
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD}, {_BRANCH}, lower(resource_group))",
+    charges=Charges(
+        cost_sql="cost",
+        currency_sql="billing_currency",
+        service_sql="coalesce(product_name, meter_category)",
+        identity_sql=("resource_id",),
+    ),
+    rules=Rules(branch_sql=_BRANCH, division_sql="lower(resource_group)"),
     quantities=("quantity",),
     variants=_DATASETS,
 )

@@ -1,5 +1,6 @@
 """FOCUS 1.0 and later, from any vendor, and from this project's own focus_cost view."""
 
+from billing_assets.ingest.delivery_rules import Charges, Detail, Rules, Variants
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable
 
@@ -29,6 +30,12 @@ _GCP_PROJECT = f"case when {_VENDOR} = 'gcp' then coalesce(x_project ->> 'id', x
 _ACCOUNT = f"coalesce({_GCP_PROJECT}, {_native_id('sub_account_id')}, {_PAYER}, 'unknown')"
 # A period starts at the vendor's midnight, which east of Greenwich is still the month before in UTC.
 _PERIOD = "date_trunc('month', coalesce(billing_period_start + interval 14 hour, charge_period_start))::date"
+# Microsoft's exports can be limited to a billing profile, whose purchases have no subscription, or a resource group.
+_BRANCH = f"if(sub_account_id is null and x_billing_profile_name is not null, x_billing_profile_name, {_PAYER})"
+_RESOURCE_GROUP = "nullif(regexp_extract(lower(resource_id), '/resourcegroups/([^/]+)', 1), '')"
+# Each of Oracle's files holds about six hours, and none restates another.
+_IS_ORACLES = "(x_vendor is null and lower(provider_name) like 'oracle%')"
+_ORACLE_HOUR = f"case when {_IS_ORACLES} then charge_period_start end"
 
 FOCUS_COST = RawTable(
     name="focus_cost_raw",
@@ -79,7 +86,20 @@ FOCUS_COST = RawTable(
     account_sql=_ACCOUNT,
     payer_sql=_PAYER,
     billing_period_sql=_PERIOD,
-    scope_sql=f"concat_ws('|', {_VENDOR}, {_ACCOUNT}, {_PERIOD})",
+    scope_sql=f"concat_ws('|', {_VENDOR}, {_ACCOUNT}, {_PERIOD}, {_BRANCH}, {_RESOURCE_GROUP}, {_ORACLE_HOUR})",
+    charges=Charges(
+        cost_sql="billed_cost",
+        currency_sql="billing_currency",
+        service_sql="service_name",
+        # Oracle corrects a charge by adding a row, so there another amount is another charge.
+        identity_sql=("charge_period_start", "resource_id", f"case when {_IS_ORACLES} then billed_cost end"),
+    ),
+    rules=Rules(branch_sql=_BRANCH, division_sql=_RESOURCE_GROUP, appends_sql=_IS_ORACLES, detail=Detail.GENERAL),
+    variants=Variants(
+        rows_sql="case when count(x_vendor) > 0 then 'focus_cost' end",
+        names=("focus_cost",),
+        details={"focus_cost": Detail.COPY},
+    ),
     quantities=("consumed_quantity",),
 )
 

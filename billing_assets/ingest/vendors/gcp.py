@@ -1,7 +1,8 @@
 """Google Cloud's billing export, standard or detailed."""
 
+from billing_assets.ingest.delivery_rules import Charges, Detail, Rules, Variants
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
-from billing_assets.ingest.raw_table import Kind, RawTable, Replacement, Variants
+from billing_assets.ingest.raw_table import Kind, RawTable, Replacement
 
 _ACCOUNT = "coalesce(project_id, billing_account_id, 'unknown')"
 _PERIOD = "date_trunc('month', coalesce(invoice_month, usage_start_time::date))::date"
@@ -13,6 +14,7 @@ _EXPORTS = Variants(
         when count(export_time) = 0 then 'no export times'
         when count(coalesce(resource_global_name, resource_name)) > 0 then 'detailed'
     end""",
+    details={"detailed": Detail.FULLER, "no export times": Detail.PARTIAL},
 )
 
 GCP_BILLING = RawTable(
@@ -50,6 +52,14 @@ GCP_BILLING = RawTable(
     billing_period_sql=_PERIOD,
     # Invoice months change at midnight Pacific time, so extracts by invoice month each hold half of some batches.
     scope_sql=f"concat_ws('|', billing_account_id, export_time, {_PERIOD}, {_ACCOUNT})",
+    charges=Charges(
+        cost_sql="cost",
+        credits_sql="list_sum((credits ->> '$[*].amount')::decimal(38, 9)[])",
+        currency_sql="currency",
+        service_sql="service_description",
+        identity_sql=("usage_start_time", "sku_description", "coalesce(resource_global_name, resource_name)"),
+    ),
+    rules=Rules(branch_sql="billing_account_id", appends_sql="true", reported_at_sql="export_time"),
     replacement=Replacement.BATCH,
     batch_spans_accounts=True,
     variants=_EXPORTS,

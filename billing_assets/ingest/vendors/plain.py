@@ -1,11 +1,13 @@
 """Charges of any vendor, typed into a spreadsheet."""
 
+from billing_assets.ingest.delivery_rules import Charges, Detail, Rules
 from billing_assets.ingest.layout import Layout, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable
 
 _VENDOR = "lower(vendor)"
 _ACCOUNT = "coalesce(account_id, 'unknown')"
 _PERIOD = "date_trunc('month', usage_start)::date"
+_SERVICE = "lower(coalesce(service, 'unknown'))"
 
 PLAIN = RawTable(
     name="plain_charges_raw",
@@ -22,7 +24,9 @@ PLAIN = RawTable(
     account_sql=_ACCOUNT,
     billing_period_sql=_PERIOD,
     # As JSON, since each name is free text and may hold any separator.
-    scope_sql=f"json_array({_VENDOR}, {_ACCOUNT}, lower(coalesce(service, 'unknown')), {_PERIOD})::varchar",
+    scope_sql=f"json_array({_VENDOR}, {_ACCOUNT}, {_SERVICE}, {_PERIOD})::varchar",
+    charges=Charges(cost_sql="amount", currency_sql="currency", service_sql=_SERVICE, identity_sql=("resource_id",)),
+    rules=Rules(branch_sql=_SERVICE, detail=Detail.GENERAL, corrected_in_place=True),
 )
 
 CHARGES = Layout(

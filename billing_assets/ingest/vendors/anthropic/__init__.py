@@ -1,9 +1,11 @@
 """Anthropic's cost report, from the Admin API or the Console."""
 
+from billing_assets.ingest.delivery_rules import Charges, Rules
 from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.raw_table import ALL_ACCOUNTS, Kind, RawTable
 
 _TEXT = (
+    "organization_id",  # only a pull knows it
     "workspace_id",
     "workspace",
     "api_key",
@@ -32,7 +34,11 @@ ANTHROPIC = RawTable(
     usage_date_sql="starting_at::date",
     account_sql=_ACCOUNT,
     billing_period_sql=_PERIOD,
-    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD})",
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD}, organization_id, workspace_id)",
+    charges=Charges(
+        cost_sql="coalesce(cost_usd, amount_cents / 100)", identity_sql=("workspace_id", "workspace", "api_key")
+    ),
+    rules=Rules(branch_sql="organization_id", division_sql="workspace_id"),
 )
 
 # A page ends between days, never inside one, so a saved page is complete for the days that it holds.

@@ -1,10 +1,17 @@
 """Cloudflare's daily snapshots of charges."""
 
+from billing_assets.ingest.delivery_rules import Charges, Detail, Rules, Variants
 from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.raw_table import Kind, RawTable, Replacement
 
 _DAY = "coalesce(period_start::date, snapshot_date)"
 _ACCOUNT = "coalesce(account_id, 'unknown')"
+_IS_PULLED = "coalesce(regexp_matches(line_item_id, '^(zone_plan|subscription|usage):'), false)"
+# A pull reads past usage but only today's plans, so its usage must not displace a plan in one's own older snapshots.
+_KIND = f"""case
+    when line_item_id like 'usage:%' then 'usage'
+    when not {_IS_PULLED} and coalesce(quantity, 1) = 1 then 'plan'
+end"""
 
 CLOUDFLARE = RawTable(
     name="cloudflare_invoice_line_items_raw",
@@ -29,6 +36,13 @@ CLOUDFLARE = RawTable(
     account_sql=_ACCOUNT,
     billing_period_sql=f"date_trunc('month', {_DAY})::date",
     scope_sql=f"concat_ws('|', {_ACCOUNT}, line_item_id, period_start, snapshot_date)",
+    charges=Charges(cost_sql="amount_usd"),
+    rules=Rules(branch_sql=_KIND, appends_sql="true", reported_at_sql="snapshot_date", takes_snapshots=True),
+    variants=Variants(
+        rows_sql=f"case when bool_and({_IS_PULLED}) then 'pulled' end",
+        names=("pulled",),
+        details={"pulled": Detail.FULLER},
+    ),
     replacement=Replacement.BATCH,
     quantities=("quantity",),
 )

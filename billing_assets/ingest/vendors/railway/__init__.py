@@ -1,5 +1,6 @@
 """Railway's usage, as `billing fetch railway` writes it."""
 
+from billing_assets.ingest.delivery_rules import Charges, Rules
 from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.raw_table import Kind, RawTable
 
@@ -25,6 +26,10 @@ RAILWAY = RawTable(
     account_sql="workspace_id",
     billing_period_sql=_PERIOD,
     scope_sql=f"concat_ws('|', workspace_id, {_PERIOD})",
+    charges=Charges(
+        cost_sql=f"if(measurement = '{PLAN_FEE}', 0, quantity / priced_per * price_usd)", service_sql="measurement"
+    ),
+    rules=Rules(priced_across_days=True),  # the plan's row is what the cycle's usage leaves of the fee
     quantities=("quantity",),
 )
 

@@ -9,10 +9,10 @@ amortized_slices as (
     where raw_table = 'azure_cost_raw' and variant = 'amortized'
 ),
 
--- A scope is an account in a billing period.
 amortized_days as (
     select distinct
-        scope,
+        account_id,
+        billing_period,
         usage_date
     from amortized_slices
 ),
@@ -28,6 +28,7 @@ coded as (
     select
         *,
         lower(coalesce(billing_account_id, subscription_id, 'unknown')) as payer,
+        lower(coalesce(subscription_id, billing_account_id, 'unknown')) as account_id,
         {{ month_start('coalesce(billing_period_start_date, charge_date)') }} as billing_period,
         coalesce({{ fold_code('charge_type') }}, 'usage') as charge_code,
         coalesce({{ fold_code('pricing_model') }}, '') as pricing_code
@@ -81,10 +82,14 @@ select
     lower(coalesce(flagged.reservation_id, flagged.benefit_id)) as benefit_id,
     amortized_periods.payer is not null as period_is_amortized
 from flagged
-left join amortized_days on flagged.scope = amortized_days.scope and flagged.usage_date = amortized_days.usage_date
+left join amortized_days
+    on
+        flagged.account_id = amortized_days.account_id
+        and flagged.billing_period = amortized_days.billing_period
+        and flagged.usage_date = amortized_days.usage_date
 left join amortized_periods
     on flagged.payer = amortized_periods.payer and flagged.billing_period = amortized_periods.billing_period
 where
     flagged.variant = 'amortized'
-    or amortized_days.scope is null
+    or amortized_days.account_id is null
     or (flagged.is_committed and flagged.charge_code in ('purchase', 'refund'))

@@ -13,7 +13,12 @@ compared as (
         coalesce({{ fold_code('pricing_model') }} in ('reservation', 'savingsplan'), reservation_id is not null)
             as has_commitment_price,
         reservation_id is not null as names_reservation,
-        max(variant) over (partition by usage_date, scope) = 'amortized' as day_is_amortized
+        max(variant) over (
+            partition by
+                usage_date,
+                lower(coalesce(subscription_id, billing_account_id)),
+                {{ month_start('coalesce(billing_period_start_date, charge_date)') }}
+        ) = 'amortized' as day_is_amortized
     from lines
 )
 
