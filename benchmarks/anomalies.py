@@ -20,7 +20,7 @@ from billing_assets.workspace.settings.warehouse import WarehouseSettings
 
 TUNING_SEED, REPORTED_SEED = 1, 2
 ANOMALY_MODELS = ("int_cost_by_day", "int_usage_outliers", "mart_cost_anomalies")
-FORECAST_MODELS = (*ANOMALY_MODELS, "mart_vendor_days", "mart_budget_status")
+FORECAST_MODELS = (*ANOMALY_MODELS, "mart_vendor_progress", "mart_vendor_days", "mart_budget_status")
 LAST_MONTH = [day for day in DAYS if day.month == DAYS[-1].month]
 FORECAST_DATES = LAST_MONTH[4:25:5]
 OURS, EXTRAPOLATION = "mart_cost_anomalies", "Month-to-date extrapolation"
@@ -32,8 +32,10 @@ _INPUTS = {
     "int_cost_daily": """
         select usage_date, date_trunc('month', usage_date)::date as usage_month, 'vendor' as vendor,
             'account' as account_id, 'unit' as org_unit_id, service, 'prod' as env, service as app, resource_id,
-            cost::decimal(38, 9) as cost_usd, true as is_daily_usage
+            cost::decimal(38, 9) as cost_usd, true as is_daily_usage, false as is_postdated,
+            usage_date + interval 1 day as last_usage_end
         from lines where usage_date <= $through""",
+    "config_vendors": "select 'vendor' as vendor, $through as answered_through, false as is_retired",
     "config_budgets": """
         select distinct service as budget_id, date_trunc('month', $through)::date as month,
             0::decimal(38, 9) as amount_usd, null::text as vendor, null::text as env, service as app,

@@ -39,7 +39,7 @@ class Line:
 @dataclass(frozen=True)
 class Statement:
     lines: list[Line]
-    unfinished_vendors: dict[str, date]  # each with the day through which its data runs
+    unfinished_vendors: dict[str, date | None]  # each with the day through which its data runs, if it has begun
 
 
 def read_statement(warehouse: Warehouse, month: date, by: Payer) -> Statement:

@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from billing_assets.build.project import project_digest
+from billing_assets.ingest.reported_days import answered_days
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.workspace.config import read_config
 from billing_assets.workspace.folder import Workspace
@@ -21,7 +22,7 @@ DELIVERIES, RATES, RULES, ACCOUNTS, OTHER = "deliveries", "exchange rates", "rul
 READS_RAW = frozenset({DELIVERIES, RATES})
 
 # Only marts that are rebuilt whole read these, so editing them puts no day out of date.
-_WHOLE_MART_INPUTS = ("config_budgets", "config_invoices", "config_splits", "config_metrics")
+_WHOLE_MART_INPUTS = ("config_budgets", "config_invoices", "config_splits", "config_metrics", "config_vendors")
 _DATED_INPUTS = {"config_rules": RULES, "config_accounts": ACCOUNTS}
 _MONEY = pa.decimal128(38, 9)
 
@@ -90,7 +91,20 @@ def read_inputs(workspace: Workspace) -> Inputs:
 
 
 def input_tables(workspace: Workspace) -> dict[str, pa.Table]:
-    return {**read_config(workspace).tables(), **_settings_tables(workspace.settings)}
+    tables = {**read_config(workspace).tables(), **_settings_tables(workspace.settings)}
+    return {**tables, "config_vendors": _vendors_table(workspace)}
+
+
+def _vendors_table(workspace: Workspace) -> pa.Table:
+    through = {vendor: max(days) for vendor, days in answered_days(workspace).items()}
+    retired = {vendor for vendor, days in workspace.settings.schedule.freshness_days_by_vendor.items() if days == 0}
+    return pa.Table.from_pylist(
+        [
+            {"vendor": vendor, "answered_through": through.get(vendor), "is_retired": vendor in retired}
+            for vendor in sorted({*through, *retired})
+        ],
+        pa.schema({"vendor": pa.string(), "answered_through": pa.date32(), "is_retired": pa.bool_()}),
+    )
 
 
 def _settings_tables(settings: Settings) -> dict[str, pa.Table]:

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from itertools import pairwise
 from statistics import median_low
 
-from billing_assets.build.days import every_day
+from billing_assets.ingest.reported_days import answered_days, charged_days
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.vendors import raw_tables
 from billing_assets.workspace.folder import Workspace
@@ -41,19 +41,16 @@ def observe_raw(workspace: Workspace, today: date | None = None) -> Observations
     summaries = store.table_summary()
     tables = {name: TableObservation(found.rows, found.last_day, found.digest) for name, found in summaries.items()}
     copied = {raw_tables()[name].vendor for each in store.table_copies().values() for name in each.raw_tables}
-    days: dict[str, list[date]] = {
-        vendor: [] for vendor in (*workspace.settings.fetch.vendors, *copied) if vendor
-    } | store.vendor_days()
-    days |= store.snapshot_days()  # a snapshot's charges are dated at the start of their periods
-    for covers in (delivery.covers for delivery in store.deliveries() if delivery.covers and delivery.competes):
-        # A pull vouches for each day that it asked for, also one that cost nothing.
-        days[covers.vendor] = sorted({*days.get(covers.vendor, ()), *every_day(covers.first_day, covers.last_day)})
-    return Observations(today, tables, {vendor: _observe_vendor(days[vendor], today) for vendor in sorted(days)})
+    charged, answered = charged_days(workspace), answered_days(workspace)
+    in_use = {*charged, *answered, *workspace.settings.fetch.vendors, *filter(None, copied)}
+    vendors = {
+        vendor: _observe_vendor({*charged.get(vendor, ()), *answered.get(vendor, ())}) for vendor in sorted(in_use)
+    }
+    return Observations(today, tables, vendors)
 
 
-def _observe_vendor(days: list[date], today: date) -> VendorObservation:
-    # A fee dated in the future must not hide that the export has stopped.
-    recent = [day for day in days if day <= today][-_DAYS_THAT_SHOW_A_RHYTHM:] or days[:1]
+def _observe_vendor(days: set[date]) -> VendorObservation:
+    recent = sorted(days)[-_DAYS_THAT_SHOW_A_RHYTHM:]
     gap = median_low([(later - earlier).days for earlier, later in pairwise(recent)] or [1])
     return VendorObservation(max(recent, default=None), gap if gap < _SHORTEST_MONTH else _LONGEST_MONTH)
 

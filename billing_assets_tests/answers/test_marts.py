@@ -44,7 +44,7 @@ def test_invoices_are_held_against_their_billing_period_and_currency(built):
     ]
 
 
-def test_a_vendors_newest_day_is_unfinished_unless_it_has_stopped(built):
+def test_a_vendors_newest_day_is_unfinished_unless_it_charges_only_now_and_then(built):
     rows = built.rows(
         "select vendor, max(last_usage_date), max(usage_date) filter (is_finished) "
         "from billing_marts.mart_vendor_days group by 1 order by 1"

@@ -26,9 +26,14 @@ def test_a_vendor_can_have_its_own_threshold_or_none(site, days, warnings):
 
 
 def test_a_charge_dated_in_the_future_hides_nothing(site):
-    site.billing("load", site.write("bill.csv", bill(1, 2, 31)))
-    [message] = stale(site, march(10))
-    assert "ends on 2026-03-02, more than 3 days" in message
+    rows = [f"acme,{day},seats,20,USD" for day in ("2026-03-01", "2026-03-02", "2099-06-01")]
+    site.billing("load", site.write("acme.csv", "\n".join(["vendor,date,service,amount,currency", *rows])))
+    for today in (march(10), date(2099, 6, 2)):
+        [message] = stale(site, today)
+        assert "ends on 2026-03-02, more than 3 days" in message
+    assert ["acme", "2026-03-01", "2026-03-02"] in [
+        line.split()[:3] for line in site.billing("status").stdout.split("\n")
+    ]
 
 
 def test_cloudflare_is_as_fresh_as_its_newest_snapshot(site):

@@ -170,7 +170,7 @@ def test_a_broken_configuration_is_named_without_its_path(built, tmp_path):
 def test_the_exposure_names_the_marts_that_the_report_reads(built):
     package = project_dir().parent / "billing_assets"
     queries = [
-        *package.glob("report/sql/*.sql"),
+        *package.glob("answers/report/sql/*.sql"),
         package / "answers/statement.sql",
         package / "answers/unfinished_vendors.sql",
     ]

@@ -59,9 +59,18 @@
 {%- endmacro %}
 
 
-{# The newest day of all vendors, less a week. A vendor that is further behind has stopped, not stalled. #}
-{% macro settled_through(last_usage_date) -%}
-    {{ add_days('max(' ~ last_usage_date ~ ') over ()', -7) }}
+{#
+    Whether a row of `costs` is not spent yet: it was loaded before its day, and no vendor's data has reached that day.
+    `progress` is its vendor's row of mart_vendor_progress.
+#}
+{% macro is_scheduled() -%}
+    (costs.is_postdated and coalesce(costs.usage_date > progress.newest_usage_date, true))
+{%- endmacro %}
+
+
+{# Null only if both are. BigQuery's greatest is null if either is. #}
+{% macro later_day(one, other) -%}
+    coalesce(greatest({{ one }}, {{ other }}), {{ one }}, {{ other }})
 {%- endmacro %}
 
 

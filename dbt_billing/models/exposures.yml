@@ -23,3 +23,4 @@ exposures:
       - ref('mart_superset_cost_overview')
       - ref('mart_unit_cost')
       - ref('mart_vendor_days')
+      - ref('mart_vendor_progress')

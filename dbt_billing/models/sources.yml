@@ -17,6 +17,10 @@ sources:
       - name: config_metrics
       - name: config_settings
         description: One row, with the home currency and the thresholds of billing.toml.
+      - name: config_vendors
+        description: >-
+          What the bills cannot show of a vendor: the last day for which it was asked, and whether billing.toml says that
+          it is no longer used.
       - name: config_tag_keys
         description: The tag keys of billing.toml, by role, in order of preference.
       - name: config_aliases

@@ -24,6 +24,7 @@ class VendorDay:
     cost_usd: Decimal
     has_usage: bool
     is_finished: bool
+    scheduled_usd: Decimal = Decimal(0)
 
 
 def month_before(month: date) -> date:
@@ -65,8 +66,8 @@ class Calendar:
         return every_day(min(self.month, *days), max(days))
 
     @property
-    def is_in_progress(self) -> bool:
-        return self.through < month_end(self.month) or any(day >= self.month for day in self.days_in("unfinished"))
+    def scheduled_usd(self) -> Decimal:
+        return sum((row.scheduled_usd for row in self.current_rows), Decimal(0))
 
     @cached_property
     def by_vendor(self) -> dict[str, dict[date, VendorDay]]:
@@ -83,6 +84,8 @@ class Calendar:
 
     def state(self, vendor: str, day: date) -> State:
         row = self.by_vendor.get(vendor, {}).get(day)
+        if row and row.scheduled_usd:
+            return "unfinished"
         if vendor not in self.daily_vendors:
             return "finished" if row else "quiet"
         if row is None:

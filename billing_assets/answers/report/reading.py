@@ -45,6 +45,7 @@ class Month:
     anomalies_from: date
     unowned: Unowned
     after_splits: list[Line]
+    unfinished_vendors: Mapping[str, date | None]  # as on the statement; none once the month is complete
     budgets: list[Record]
     commitments: list[Record]
     invoices: list[Record]
@@ -66,7 +67,7 @@ def read_report(workspace: Workspace, month: date | None) -> Report:
         raise Refusal(f"--month is in the year {month.year}. Write it as YYYY-MM.")
     warehouse = open_warehouse(workspace)
     vendors = query(warehouse, "vendors").records() if warehouse.is_built() else []
-    newest_day = max((vendor["last_date"] for vendor in vendors), default=None)
+    newest_day = vendors[0]["newest_usage_date"] if vendors else None
     month = month or (newest_day and newest_day.replace(day=1))
     if month is None:
         raise Refusal("There is no cost to report yet.\n`billing run PATH` loads your bills and makes the tables.")
@@ -99,6 +100,7 @@ def read_month(warehouse: Warehouse, calendar: Calendar) -> Month:
         anomalies_from = calendar.previous
         if (closed := read_calendar(warehouse, calendar.previous, calendar.newest_day)).compared:
             movers_calendar, movers_costs = closed, _costs(warehouse, closed)
+    statement = read_statement(warehouse, month, "app")
     return Month(
         total=Figures.of(costs, "Total"),
         breakdowns={name: breakdown(costs, label) for name, label in BREAKDOWNS.items()},
@@ -107,7 +109,8 @@ def read_month(warehouse: Warehouse, calendar: Calendar) -> Month:
         anomalies=query(warehouse, "anomalies", month, first_day=anomalies_from).records(),
         anomalies_from=anomalies_from,
         unowned=_unowned(query(warehouse, "unowned", month).records()),
-        after_splits=fold_statement(read_statement(warehouse, month, "app").lines),
+        after_splits=fold_statement(statement.lines),
+        unfinished_vendors=statement.unfinished_vendors,
         budgets=query(warehouse, "budgets", month).records(),
         commitments=query(warehouse, "commitments", month).records(),
         invoices=query(warehouse, "invoices", month).records(),

@@ -42,8 +42,8 @@ def day_name(day: date) -> str:
     return f"{day.day} {day:%b}"
 
 
-def full_day(day: date) -> str:
-    return f"{day_name(day)} {day.year}"
+def full_day(day: date | None) -> str:
+    return f"{day_name(day)} {day.year}" if day else NO_DATA
 
 
 def month_name(month: date) -> str:

@@ -49,5 +49,7 @@ def command(
     if not rows:
         note(f"There is no data for {name}.")
     elif in_progress:
-        through = ", ".join(f"{vendor} {day}" for vendor, day in statement.unfinished_vendors.items())
+        through = ", ".join(f"{vendor} {day or 'no day yet'}" for vendor, day in statement.unfinished_vendors.items())
         note(f"\n{name} is in progress, so these amounts will change. Data runs through: {through}.")
+        if stalled := [vendor for vendor, day in statement.unfinished_vendors.items() if day and day < first]:
+            note(f"If you no longer use {' or '.join(stalled)}, give it 0 in schedule.freshness_days_by_vendor.")

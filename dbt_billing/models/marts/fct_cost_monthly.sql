@@ -3,7 +3,6 @@
 with monthly as (
     select
         {{ grain }},
-        max(last_usage_date) as last_usage_date,
         {{ cast_as('sum(line_count)', 'integer') }} as line_count,
         sum(cost_home) as cost_home,
         {{ sum_money() }}
@@ -13,11 +12,9 @@ with monthly as (
 
 select
     {{ grain }},
-    -- Read from the data, not the clock. A vendor that is a week behind the others has stopped, not stalled.
-    greatest(
-        max(last_usage_date) over (partition by vendor), {{ add_days('max(last_usage_date) over ()', -7) }}
-    ) < last_day(usage_month) as is_month_in_progress,
+    coalesce(progress.settled_through < last_day(usage_month), true) as is_month_in_progress,
     line_count,
     {{ money_columns() | join(', ') }},
     cost_home
 from monthly
+left join {{ ref('mart_vendor_progress') }} as progress using (vendor)

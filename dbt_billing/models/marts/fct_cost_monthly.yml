@@ -11,7 +11,7 @@ models:
       - {name: env, data_type: text, description: '{{ doc("env") }}'}
       - {name: app, data_type: text, description: '{{ doc("app") }}'}
       - {name: currency, data_type: text, description: '{{ doc("currency") }}'}
-      - {name: is_month_in_progress, data_type: boolean, description: "True until the vendor's data reaches the month's last day, or another vendor's is a week past it."}
+      - {name: is_month_in_progress, data_type: boolean, description: "True until the vendor's `settled_through` in `mart_vendor_progress` reaches the month's last day."}
       - {name: line_count, data_type: integer, description: '{{ doc("line_count") }}'}
       - {name: cost_list, data_type: decimal, description: '{{ doc("cost_list") }}'}
       - {name: cost_unblended, data_type: decimal, description: '{{ doc("cost_unblended") }}'}

@@ -1,7 +1,3 @@
-select
-    vendor,
-    min(usage_date) as first_date,
-    max(last_usage_date) as last_date
-from billing_marts.mart_vendor_days
-group by vendor
+select vendor, first_usage_date as first_date, data_through as last_date, newest_usage_date
+from billing_marts.mart_vendor_progress
 order by vendor

@@ -1,6 +1,6 @@
 {{ config(materialized='ephemeral') }}
 
--- One row per budget and month with data.
+-- One row per budget and month with data. A month that holds only scheduled charges has not begun.
 with vendor_months as (
     select distinct
         vendor,
@@ -9,7 +9,10 @@ with vendor_months as (
 ),
 
 months as (
-    select distinct usage_month from vendor_months
+    select distinct costs.usage_month
+    from {{ ref('int_cost_by_day') }} as costs
+    inner join {{ ref('mart_vendor_progress') }} as progress on costs.vendor = progress.vendor
+    where not {{ is_scheduled() }}
 ),
 
 budget_months as (

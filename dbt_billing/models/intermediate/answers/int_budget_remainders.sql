@@ -11,38 +11,43 @@ budgets as (
 
 months as (
     select distinct usage_month from budgets
+    where usage_month <= (select max(newest_usage_date) from {{ ref('mart_vendor_progress') }})
 ),
 
 -- Each vendor's rate comes from the days before its newest, which may be partial.
 vendors as (
     select
-        days.vendor,
-        days.last_usage_date,
-        min(days.usage_date) as first_rate_date,
-        {{ settled_through('days.last_usage_date') }} as settled_date
+        progress.vendor,
+        progress.data_through,
+        progress.settled_through,
+        min(days.usage_date) as first_rate_date
     from {{ ref('mart_vendor_days') }} as days
+    inner join {{ ref('mart_vendor_progress') }} as progress on days.vendor = progress.vendor
     cross join {{ source('billing_raw', 'config_settings') }} as settings
     where
-        days.usage_date between {{ add_days('days.last_usage_date', '-settings.forecast_days') }}
-        and days.last_usage_date
-    group by days.vendor, days.last_usage_date
+        days.usage_date between {{ add_days('progress.data_through', '-settings.forecast_days') }}
+        and progress.data_through
+    group by progress.vendor, progress.data_through, progress.settled_through
 ),
 
--- The months that each vendor has yet to finish. One that lags is expected next month too, unless it has stopped.
+-- The months that each vendor has yet to finish. One whose data is still expected runs on into the next month too,
+-- but no further: a week's rate says little of months later.
 open_months as (
     select
         vendors.*,
         months.usage_month,
-        {{ days_between('vendors.first_rate_date', 'vendors.last_usage_date') }} as rate_days,
+        {{ days_between('vendors.first_rate_date', 'vendors.data_through') }} as rate_days,
         {{ days_between(
-            'greatest(vendors.last_usage_date, ' ~ add_days('months.usage_month', -1) ~ ')', 'last_day(months.usage_month)'
+            'greatest(vendors.data_through, ' ~ add_days('months.usage_month', -1) ~ ')', 'last_day(months.usage_month)'
         ) }} as days_left
     from vendors
     cross join months
     where
-        greatest(vendors.last_usage_date, vendors.settled_date) < last_day(months.usage_month)
-        and (months.usage_month <= vendors.last_usage_date or vendors.last_usage_date > vendors.settled_date)
-        and months.usage_month <= {{ add_days('vendors.settled_date', 7) }}
+        vendors.settled_through < last_day(months.usage_month)
+        and months.usage_month <= case
+            when vendors.settled_through = vendors.data_through then {{ add_days('last_day(vendors.data_through)', 1) }}
+            else vendors.data_through
+        end
 ),
 
 -- A rise that lasted one day is money spent, but says nothing of the days to come.
@@ -78,9 +83,9 @@ recent_usage as (
         budgets.usage_month,
         open_months.rate_days,
         open_months.days_left,
-        open_months.last_usage_date >= budgets.usage_month as has_newest_day,
-        sum(case when costs.usage_date < open_months.last_usage_date then costs.steady_usd else 0 end) as finished_usd,
-        sum(case when costs.usage_date = open_months.last_usage_date then costs.usage_usd else 0 end) as newest_usd
+        open_months.data_through >= budgets.usage_month as has_newest_day,
+        sum(case when costs.usage_date < open_months.data_through then costs.steady_usd else 0 end) as finished_usd,
+        sum(case when costs.usage_date = open_months.data_through then costs.usage_usd else 0 end) as newest_usd
     from open_months
     inner join usage_days as costs on open_months.vendor = costs.vendor
     inner join budgets on open_months.usage_month = budgets.usage_month

@@ -2,12 +2,13 @@
 {{ replace_window() }}
 
 -- The gate without its resources: small enough for whole marts to be built from it on every run.
-{% set grain = 'usage_date, usage_month, vendor, account_id, org_unit_id, service, env, app' %}
+{% set grain = 'usage_date, usage_month, vendor, account_id, org_unit_id, service, env, app, is_postdated' %}
 
 select
     {{ grain }},
     sum(cost_usd) as cost_usd,
-    sum(case when is_daily_usage then cost_usd end) as usage_usd
+    sum(case when is_daily_usage then cost_usd end) as usage_usd,
+    count(case when is_daily_usage then last_usage_end end) > 0 as is_metered
 from {{ ref('int_cost_daily') }}
 where {{ partition_filter() }}
 group by {{ grain }}

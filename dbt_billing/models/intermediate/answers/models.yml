@@ -2,7 +2,7 @@ models:
   - name: int_cost_by_day
     description: >-
       One row per day, vendor, account, org unit, service, env and app, with its cost and the part of it that is usage
-      of a day or less.
+      of a day or less. Charges dated after the day on which they were loaded have rows of their own, with no usage.
 
   - name: int_usage_series
     description: One row per day, vendor, account and service, for the days that a run judges and the weeks before.
@@ -16,7 +16,7 @@ models:
       or not the day is finished.
 
   - name: int_budget_months
-    description: One row per budget and month with data.
+    description: One row per budget and month that the data has reached.
 
   - name: int_budget_remainders
     description: One row per budget and unfinished month, with what it is expected to spend yet.

@@ -6,6 +6,7 @@ select
     subject_key,
     billing_period,
     coalesce({{ seconds_between('usage_start', 'usage_end') }}, 0) <= 24 * 60 * 60 as lasts_a_day_at_most,
+    usage_date > {{ cast_as('loaded_at', 'date') }} as is_postdated,
     count(*) as line_count,
     max(usage_end) as last_usage_end,
     sum(case when cost_usd > 0 then cost_usd end) as positive_cost_usd,
@@ -14,4 +15,4 @@ select
     {{ sum_money() }}
 from {{ without_subjects(ref('fact_cost_line_items')) }}
 where {{ partition_filter(stage='lines') }}
-group by usage_date, subject_key, billing_period, lasts_a_day_at_most
+group by usage_date, subject_key, billing_period, lasts_a_day_at_most, is_postdated

@@ -9,7 +9,7 @@
 ] | join(', ') %}
 {% set grain = [
     'usage_date', 'usage_month', 'billing_period', 'org_unit_id', 'env', 'app', 'ucm_service', 'ucm_service_family',
-    'service_category', 'is_unattributed', 'is_daily_usage',
+    'service_category', 'is_unattributed', 'is_daily_usage', 'is_postdated',
 ] | join(', ') %}
 
 -- Subjects that differ only in what the marts leave out are one item. Its key is quicker to group by than its text.
@@ -38,7 +38,8 @@ owned as (
     select
         *,
         {{ is_unattributed() }} as is_unattributed,
-        items.charge_type = 'usage' and subject_days.lasts_a_day_at_most as is_daily_usage
+        items.charge_type = 'usage' and subject_days.lasts_a_day_at_most and not subject_days.is_postdated
+            as is_daily_usage
     from subject_days
     left join items using (subject_key)
     left join decisions using (usage_date, subject_key)

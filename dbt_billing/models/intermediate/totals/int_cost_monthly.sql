@@ -8,7 +8,6 @@
 
 select
     {{ grain }},
-    max(usage_date) as last_usage_date,
     sum(line_count) as line_count,
     sum(case when cost_list_usd is null then line_count else 0 end) as lines_without_list_price,
     sum(cost_list_usd) as cost_list_usd,

@@ -1,6 +1,10 @@
 -- One row per budget and month with data.
 with costs as (
-    select * from {{ ref('int_cost_by_day') }}
+    select
+        costs.*,
+        {{ is_scheduled() }} as is_scheduled
+    from {{ ref('int_cost_by_day') }} as costs
+    inner join {{ ref('mart_vendor_progress') }} as progress on costs.vendor = progress.vendor
 ),
 
 budgets as (
@@ -11,7 +15,8 @@ actuals as (
     select
         budgets.budget_id,
         budgets.usage_month,
-        sum(costs.cost_usd) as actual_usd
+        sum(case when not costs.is_scheduled then costs.cost_usd end) as actual_usd,
+        sum(costs.cost_usd) as known_usd
     from budgets
     inner join costs on budgets.usage_month = costs.usage_month
     where {{ counts_toward_budget() }}
@@ -24,7 +29,7 @@ forecasts as (
         usage_month,
         budgets.amount_usd as budget_usd,
         coalesce(actuals.actual_usd, 0) as actual_usd,
-        coalesce(actuals.actual_usd, 0) + coalesce(remainders.remaining_usd, 0) as forecast_usd
+        coalesce(actuals.known_usd, 0) + coalesce(remainders.remaining_usd, 0) as forecast_usd
     from budgets
     left join actuals using (budget_id, usage_month)
     left join {{ ref('int_budget_remainders') }} as remainders using (budget_id, usage_month)

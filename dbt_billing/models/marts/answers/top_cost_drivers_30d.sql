@@ -1,6 +1,6 @@
 -- One row per resource that cost anything in the newest 30 days, or in the 30 before.
 with period as (
-    select max(last_usage_date) as last_day from {{ ref('mart_vendor_days') }}
+    select max(last_usage_date) as last_day from {{ ref('mart_vendor_progress') }}
 ),
 
 lines as (
@@ -13,7 +13,7 @@ lines as (
     from {{ ref('int_cost_daily') }} as daily
     cross join period
     where
-        {{ prune_to_newest_days('daily.usage_date', ref('mart_vendor_days'), 60) }}
+        {{ prune_to_newest_days('daily.usage_date', ref('mart_vendor_progress'), 60) }}
         and daily.usage_date between {{ add_days('period.last_day', -59) }} and period.last_day
 ),
 
