@@ -45,13 +45,15 @@ class Puller:
     sleep: Callable[[float], None] = time.sleep
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
 
-    def pull(self, vendor: str, first: date | None = None, last: date | None = None) -> LoadReport:
+    def pull(
+        self, vendor: str, first: date | None = None, last: date | None = None, *, reprice: bool = False
+    ) -> LoadReport:
         settings, now = self.workspace.settings.fetch, self.clock()
         _require_configured(vendor, settings)
         days = _finished_days(first, last, now.date(), settings.months_back)
         collector = COLLECTORS[vendor]
         query_stored = partial(self._query_stored, collector.layout.table.name)
-        pull = Pull(getattr(settings, vendor), days, now.date(), query_stored)
+        pull = Pull(getattr(settings, vendor), days, now.date(), query_stored, reprice)
         base_url = pull.settings.base_url
         token = collector.credential.read()
         # Redirects stay off, and plain HTTP never takes the token through a proxy.

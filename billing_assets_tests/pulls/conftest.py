@@ -29,11 +29,12 @@ class Pulls:
         tables = [f'[fetch.{each.name}]\nbase_url = "{each.url}"\n{each.settings}\n' for each in self._vendors]
         self.site.write("home/billing.toml", "".join([f"[fetch]\n{general}\n", *tables]))
 
-    def pull(self, vendor, today="2026-03-06", first="2026-03-01", last=None):
+    def pull(self, vendor, today="2026-03-06", first="2026-03-01", last=None, **options):
         self._ticks += 1
         now = datetime.combine(date.fromisoformat(today), time(10), UTC) + timedelta(seconds=self._ticks)
         days = (day and date.fromisoformat(day) for day in (first, last))
-        return Puller(self.site.workspace, self.said.append, self.waits.append, lambda: now).pull(vendor.name, *days)
+        puller = Puller(self.site.workspace, self.said.append, self.waits.append, lambda: now)
+        return puller.pull(vendor.name, *days, **options)
 
     def landed(self, vendor, columns, clause=""):
         """The winning rows of the vendor's raw table, in pull."""

@@ -86,3 +86,76 @@ def test_a_cycle_costs_the_larger_of_fee_and_usage_as_its_days_arrive(pulls):
         ("2026-04-01", Decimal("19.333333333")),
         ("2026-04-02", Decimal("0.666666667")),
     ]
+
+
+@pytest.mark.parametrize(
+    ("words", "wait"),
+    [
+        ("Too many usage queries are running at once. Please retry in 120 seconds. Limit: 16 per client.", 120),
+        ("Rate limit exceeded, please try again in 2 minutes", 120),
+        ("Too many usage queries are running at once.", 60),
+    ],
+)
+def test_a_wait_that_is_asked_for_in_words_is_kept(pulls, words, wait):
+    railway = pulls.serve(Railway)
+    railway.charge("2026-03-02", 6)
+    railway.faults = {3: Answer({"data": None, "errors": [{"message": words}]})}
+    pulls.pull(railway)
+    assert pulls.waits == [wait]
+    assert pulls.landed(railway, "quantity", "where measurement = 'NETWORK_TX_GB'") == [(120,)]
+
+
+def test_a_price_edit_leaves_pulled_days_alone_until_they_are_repriced(pulls):
+    def prices():
+        return [float(price) for _, price in pulls.landed(railway, "usage_day, price_usd")]
+
+    railway = pulls.serve(Railway)
+    for day in ("2026-03-02", "2026-03-20", "2026-04-02"):
+        railway.charge(day, 1)
+    pulls.pull(railway, today="2026-03-10")
+    railway.settings = railway.settings.replace("plan_fee = 20", "plan_fee = 30\negress_price = 0.08")
+    pulls.write_settings()
+
+    pulls.pull(railway, today="2026-04-03")
+    assert prices() == [20, 0.05, 0.08, 30, 0.08]
+    assert "Days up to 2026-03-02 keep the prices" in " ".join(pulls.said)
+    pulls.pull(railway, today="2026-04-03", first="2026-03-02", reprice=True)
+    assert prices() == [20, 0.08, 0.08, 30, 0.08]
+
+
+def invoiced(pulls, railway):
+    pulls.pull(railway, today="2026-04-03")
+    return pulls.landed(railway, "usage_day::text, price_usd", "where measurement = 'INVOICE'")
+
+
+def test_a_cycle_costs_its_own_fee_and_what_was_billed_after_it(pulls):
+    railway = pulls.serve(Railway)
+    railway.invoice("2026-03-01", "2026-03-01", 20)  # March's fee
+    railway.invoice("2026-03-01", "2026-03-15", 10)  # part of the usage, billed early
+    railway.invoice("2026-03-10", "2026-03-11", 50, subscriptionId=None)  # credit
+    assert invoiced(pulls, railway) == []
+    assert "no invoice for 2026-03-01 to 2026-03-31" in " ".join(pulls.said)
+
+    railway.invoice("2026-03-01", "2026-04-01", 99, status="void")
+    railway.invoice("2026-03-01", "2026-04-01", 27)  # April's fee, and 7 more
+    assert invoiced(pulls, railway) == [("2026-03-31", 37)]
+
+    railway.invoices = None
+    assert invoiced(pulls, railway) == [("2026-03-31", 37)]
+    assert "does not show invoices to this token" in " ".join(pulls.said)
+
+
+def test_the_last_invoice_of_a_cancelled_plan_holds_no_fee(pulls):
+    railway = pulls.serve(Railway)
+    railway.subscriptions = []
+    railway.invoice("2026-03-01", "2026-04-01", 7)
+    assert invoiced(pulls, railway) == [("2026-03-31", 27)]
+
+
+def test_the_invoice_of_a_cycle_leaves_out_the_next_cycles_new_fee(pulls):
+    railway = pulls.serve(Railway)
+    pulls.pull(railway, today="2026-03-10")
+    railway.settings = railway.settings.replace("plan_fee = 20", "plan_fee = 5")
+    pulls.write_settings()
+    railway.invoice("2026-03-01", "2026-04-01", 5 + 7)
+    assert invoiced(pulls, railway) == [("2026-03-31", 27)]

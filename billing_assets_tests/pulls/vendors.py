@@ -75,6 +75,12 @@ class Railway(Vendor):
         super().__init__()
         self.usage = {}  # day -> measurements
         self.projects = []
+        self.invoices = []  # None where the token may not see them
+        self.subscriptions = [{"id": "sub", "status": "active"}]
+
+    def invoice(self, start, end, dollars, **fields):
+        period = {"periodStart": f"{start}T16:10:38.000Z", "periodEnd": f"{end}T16:10:38.000Z"}
+        self.invoices.append({**period, "total": dollars * 100, "status": "paid", "subscriptionId": "sub", **fields})
 
     def charge(self, day, dollars, **tags):
         self.measure(day, "NETWORK_TX_GB", dollars * 20, **tags)
@@ -86,6 +92,11 @@ class Railway(Vendor):
         if not has_token(request):
             return Answer({"errors": [{"message": "Not Authorized"}], "data": None})
         variables = request.body["variables"]
+        if "invoices" in request.body["query"]:
+            if self.invoices is None:
+                return Answer({"errors": [{"message": "Not Authorized"}], "data": None})
+            customer = {"invoices": self.invoices, "subscriptions": self.subscriptions}
+            return Answer({"data": {"workspace": {"customer": customer}}})
         if "projects(" in request.body["query"]:
             projects, more = cut(self.projects, variables["after"])
             info = {"hasNextPage": bool(more), "endCursor": more}

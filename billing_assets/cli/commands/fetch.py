@@ -17,6 +17,9 @@ def command(
     last: Annotated[
         str | None, typer.Option("--to", metavar="DAY", help="The last day, included. Default: yesterday, in UTC.")
     ] = None,
+    reprice: Annotated[
+        bool, typer.Option("--reprice", help="Railway: give today's prices also to days that were pulled before.")
+    ] = False,
     home: Home = None,
 ) -> None:
     """Pull from a vendor's API into the raw tables: everything, or nothing."""
@@ -24,5 +27,6 @@ def command(
     from billing_assets.ingest.pull import Puller
 
     days = [None if text is None else parse_day(text) for text in (first, last)]
-    print_load_report(Puller(open_workspace(context, home), progress).pull(vendor.strip().lower(), *days))
+    puller = Puller(open_workspace(context, home), progress)
+    print_load_report(puller.pull(vendor.strip().lower(), *days, reprice=reprice))
     say("\n`billing run` builds the days that changed.")

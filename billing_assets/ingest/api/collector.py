@@ -22,6 +22,7 @@ class Pull(Generic[VendorSettings]):
     days: Days
     today: date
     query_stored: QueryStored
+    reprice: bool = False  # where prices are settings: whether these days take them, even if pulled before
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,21 @@
-"""Railway's quantities, day by day, with the prices and plan fee of the settings."""
+"""Railway's quantities, day by day, with their prices, each cycle's plan fee and what was invoiced for it."""
 
-from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import Any, Generic, TypeVar
-
-from pydantic import BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
+from typing import Generic, TypeVar
 
 from billing_assets.errors import Refusal
-from billing_assets.ingest.api.client import Api, Reply
+from billing_assets.ingest.api.client import Api
 from billing_assets.ingest.api.collector import Collector, Gathered, Pull, Row
 from billing_assets.ingest.api.days import ONE_DAY, Days, midnight, monthly_cycles
 from billing_assets.ingest.api.token import Credential
-from billing_assets.ingest.vendors.railway import PLAN_FEE, USAGE
+from billing_assets.ingest.vendors.railway import INVOICE, PLAN_FEE, USAGE
+from billing_assets.ingest.vendors.railway.graphql import Shape, query
+from billing_assets.ingest.vendors.railway.invoices import Customer, read_customer
+from billing_assets.ingest.vendors.railway.prices import Price, Prices, read_prices
 from billing_assets.workspace.settings.fetch import RailwayApi
 
 CREDENTIAL = Credential("RAILWAY_API_TOKEN", "a workspace or account token; a project token cannot read usage")
-MINUTES_A_MONTH = 43_200
 
 # Backups belong to a project as a whole.
 USAGE_QUERY = """
@@ -41,19 +39,6 @@ query Projects($workspace: String!, $after: String) {
 }"""
 
 Node = TypeVar("Node")
-
-
-class Shape(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel)
-
-
-class Fault(Shape):
-    message: str
-
-
-class Envelope(Shape):
-    data: dict[str, Any] | None = None
-    errors: list[Fault] | None = None
 
 
 class Place(Shape):
@@ -101,12 +86,6 @@ class Projects(Shape):
     projects: Connection[Project]
 
 
-@dataclass(frozen=True)
-class Price:
-    usd: Decimal
-    per: int
-
-
 def _whole_cycles(settings: RailwayApi, days: Days, today: date) -> Days:
     """These days widened to whole billing cycles, since a cycle's usage decides how much of its fee is left."""
     if days.last < settings.plan_start:
@@ -121,33 +100,53 @@ def _whole_cycles(settings: RailwayApi, days: Days, today: date) -> Days:
 def gather(api: Api, pull: Pull[RailwayApi]) -> list[Gathered]:
     settings = pull.settings
     days = _whole_cycles(settings, pull.days, pull.today)
+    prices = read_prices(pull)
+    if kept := [day for day in prices.days_at_other_prices if day in days]:
+        api.progress(f"Days up to {max(kept)} keep the prices that they were pulled with. --reprice changes them.")
     names = _names(api, settings.workspace_id)
-    rows: list[Row] = []
-    for cycle in monthly_cycles(settings.plan_start, days):
-        shared = {"workspace_id": settings.workspace_id, "cycle_start": cycle.first}
-        fee = {"measurement": PLAN_FEE, "quantity": 1, "price_usd": settings.plan_fee, "priced_per": 1}
-        rows.append({**shared, "usage_day": cycle.first, **fee})
+    cycles = list(monthly_cycles(settings.plan_start, days))
+    rows = {cycle: [_priced(PLAN_FEE, cycle.first, 1, prices.of(PLAN_FEE, cycle.first))] for cycle in cycles}
+    for cycle in cycles:
         for day in Days(cycle.first, min(cycle.last, days.last)):
-            rows += ({**shared, "usage_day": day, **row} for row in _usage(api, settings, day, names))
-    return [Gathered(rows, days, settings.workspace_id)]
+            rows[cycle] += _usage(api, settings.workspace_id, day, names, prices)
+    if ended := [cycle for cycle in cycles if cycle.last in days]:
+        customer = read_customer(api, settings.workspace_id)
+        for cycle in ended:
+            rows[cycle] += _invoice(api, customer, cycle, prices)
+    landed = [
+        {"workspace_id": settings.workspace_id, "cycle_start": cycle.first, **row}
+        for cycle in cycles
+        for row in rows[cycle]
+    ]
+    return [Gathered(landed, days, settings.workspace_id)]
 
 
-def _prices(settings: RailwayApi) -> dict[str, Price]:
+def _priced(measurement: str, day: date, quantity: Decimal | int, price: Price) -> Row:
     return {
-        "CPU_USAGE": Price(settings.cpu_price, MINUTES_A_MONTH),
-        "MEMORY_USAGE_GB": Price(settings.memory_price, MINUTES_A_MONTH),
-        "DISK_USAGE_GB": Price(settings.disk_price, MINUTES_A_MONTH),
-        "BACKUP_USAGE_GB": Price(settings.disk_price, MINUTES_A_MONTH),
-        "NETWORK_TX_GB": Price(settings.egress_price, 1),
+        "usage_day": day,
+        "measurement": measurement,
+        "quantity": quantity,
+        "price_usd": price.usd,
+        "priced_per": price.per,
     }
 
 
-def _usage(api: Api, settings: RailwayApi, day: date, names: dict[str | None, str]) -> list[Row]:
-    variables = {"workspace": settings.workspace_id, "start": midnight(day), "end": midnight(day + ONE_DAY)}
-    usage = _query(api, USAGE_QUERY, variables, Usage)
+def _invoice(api: Api, customer: Customer, cycle: Days, prices: Prices) -> list[Row]:
+    """An invoice that the API no longer shows stays as it was landed."""
+    fees = (prices.of(PLAN_FEE, day).usd for day in (cycle.first, cycle.last + ONE_DAY))
+    cost = customer.cost_of(cycle, *fees)
+    price = prices.landed.get((INVOICE, cycle.last)) if cost is None else Price(cost, 1)
+    if price is None:
+        api.progress(f"Railway shows no invoice for {cycle} yet, so its cost lacks buckets, agent tokens and VMs.")
+        return []
+    return [_priced(INVOICE, cycle.last, 1, price)]
+
+
+def _usage(api: Api, workspace_id: str, day: date, names: dict[str | None, str], prices: Prices) -> list[Row]:
+    variables = {"workspace": workspace_id, "start": midnight(day), "end": midnight(day + ONE_DAY)}
+    usage = query(api, USAGE_QUERY, variables, Usage)
     used = [measured for measured in usage.services + usage.backups if measured.value]
-    prices = _prices(settings)
-    if unpriced := {measured.measurement for measured in used} - set(prices):
+    if unpriced := {measured.measurement for measured in used} - set(prices.current):
         raise api.failure(f"it answered with {min(unpriced)}, which was not asked for and has no price")
     return [
         {
@@ -156,10 +155,7 @@ def _usage(api: Api, settings: RailwayApi, day: date, names: dict[str | None, st
             "service_id": measured.tags.service_id,
             "service_name": names.get(measured.tags.service_id),
             "environment_name": names.get(measured.tags.environment_id),
-            "measurement": measured.measurement,
-            "quantity": measured.value,
-            "price_usd": prices[measured.measurement].usd,
-            "priced_per": prices[measured.measurement].per,
+            **_priced(measured.measurement, day, measured.value, prices.of(measured.measurement, day)),
         }
         for measured in used
     ]
@@ -169,7 +165,7 @@ def _names(api: Api, workspace_id: str) -> dict[str | None, str]:
     """The names of projects, services and environments, by id."""
 
     def read(cursor: str | None) -> tuple[list[Project], str | None]:
-        page = _query(api, PROJECTS_QUERY, {"workspace": workspace_id, "after": cursor}, Projects).projects
+        page = query(api, PROJECTS_QUERY, {"workspace": workspace_id, "after": cursor}, Projects).projects
         following = (page.page_info.end_cursor or "") if page.page_info.has_next_page else None
         return [edge.node for edge in page.edges], following
 
@@ -179,17 +175,6 @@ def _names(api: Api, workspace_id: str) -> dict[str | None, str]:
         for project in page
         for named in (project, *(edge.node for edge in project.services.edges + project.environments.edges))
     }
-
-
-def _query(api: Api, query: str, variables: dict[str, Any], shape: type[Reply]) -> Reply:
-    headers = {"Authorization": f"Bearer {api.token.secret}"}
-    body = {"query": query, "variables": variables}
-    envelope = api.ask(lambda: api.client.post("/graphql/v2", json=body, headers=headers), Envelope)
-    # GraphQL reports faults in a 200, even beside part of the data.
-    if envelope.errors:
-        message = f"it answered {envelope.errors[0].message!r}"
-        raise api.denied(message) if "authoriz" in message.lower() else api.failure(message)
-    return api.check(envelope.data, shape)
 
 
 COLLECTOR = Collector("Railway", CREDENTIAL, USAGE, gather)

@@ -1,10 +1,14 @@
 -- One row per Railway charge. A cycle costs the larger of its plan fee and its usage, so usage is charged to
--- the services that ran, and the plan's row holds what is left of the fee.
+-- the services that ran, and the plan's row holds what is left of the fee. The invoice's row holds all else.
 with billed as (
     select
         *,
-        measurement = 'PLAN_FEE' as is_plan,
-        case when measurement = 'PLAN_FEE' then greatest(priced_usd - cycle_usage_usd, 0) else priced_usd end as amount,
+        measurement not in ('PLAN_FEE', 'INVOICE') as is_usage,
+        case measurement
+            when 'PLAN_FEE' then greatest(priced_usd - cycle_usage_usd, 0)
+            when 'INVOICE' then priced_usd - greatest(cycle_fee_usd, cycle_usage_usd)
+            else priced_usd
+        end as amount,
         coalesce(project_name, project_id) as project
     from {{ ref('stg_railway') }}
 ),
@@ -14,6 +18,7 @@ charges as (
         'railway' as vendor,
         case measurement
             when 'PLAN_FEE' then 'Plan'
+            when 'INVOICE' then 'Rest of invoice'
             when 'CPU_USAGE' then 'CPU'
             when 'MEMORY_USAGE_GB' then 'Memory'
             when 'DISK_USAGE_GB' then 'Volumes'
@@ -28,18 +33,19 @@ charges as (
         workspace_id as payer_account_id,
         workspace_id as account_id,
         usage_date as usage_start,
-        case when not is_plan then {{ add_days('usage_date', 1) }} end as usage_end,
+        case when is_usage then {{ add_days('usage_date', 1) }} end as usage_end,
         usage_date,
         {{ month_start('cycle_start') }} as billing_period,
         quantity as usage_amount,
         case measurement
             when 'PLAN_FEE' then 'cycle'
+            when 'INVOICE' then 'cycle'
             when 'CPU_USAGE' then 'vCPU-minutes'
             when 'NETWORK_TX_GB' then 'GB'
             else 'GB-minutes'
         end as usage_unit,
-        case when is_plan then 'purchase' else 'usage' end as charge_type,
-        case when not is_plan then 'on_demand' end as pricing_model,
+        case measurement when 'PLAN_FEE' then 'purchase' when 'INVOICE' then 'adjustment' else 'usage' end as charge_type,
+        case when is_usage then 'on_demand' end as pricing_model,
         'USD' as currency,
         amount as cost_list,
         amount as cost_unblended,

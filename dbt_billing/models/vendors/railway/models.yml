@@ -6,7 +6,7 @@ sources:
 models:
   - name: stg_railway
     description: >-
-      One row per Railway measurement, service and day, and one per cycle for the plan, each priced.
+      One row per Railway measurement, service and day, and one per cycle for its plan fee and its invoice, each priced.
 
   - name: stg_railway_totals
     description: >-

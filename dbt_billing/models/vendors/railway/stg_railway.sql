@@ -1,20 +1,21 @@
 {% set price_of_quantity = divide_money(multiply_money('quantity', 'price_usd'), 'priced_per') %}
 
--- One row per measurement, service and day of the winning pulls, and one per billing cycle for the plan.
+-- One row per measurement, service and day of the winning pulls, and one per billing cycle for its plan fee
+-- and for its invoice.
 with lines as (
     {{ winning_rows('railway_usage_raw') }}
 ),
 
--- A pull holds whole cycles, and a plan row looks only at its own pull, whether the other days win or not.
+-- A pull holds whole cycles, and those two rows look only at their own pull, whether the other days win or not.
 -- So a day's cost never changes unless another pull wins that very day.
 cycles as (
     select
         part_id,
         workspace_id,
         cycle_start,
-        sum({{ price_of_quantity }}) as usage_usd
+        sum(case when measurement not in ('PLAN_FEE', 'INVOICE') then {{ price_of_quantity }} end) as usage_usd,
+        sum(case when measurement = 'PLAN_FEE' then price_usd end) as fee_usd
     from {{ source('billing_raw', 'railway_usage_raw') }}
-    where measurement != 'PLAN_FEE'
     group by part_id, workspace_id, cycle_start
 )
 
@@ -34,7 +35,8 @@ select
     lines.delivery_id,
     lines.loaded_at,
     {{ price_of_quantity }} as priced_usd,
-    coalesce(cycles.usage_usd, 0) as cycle_usage_usd
+    coalesce(cycles.usage_usd, 0) as cycle_usage_usd,
+    coalesce(cycles.fee_usd, 0) as cycle_fee_usd
 from lines
 left join cycles
     on

@@ -7,9 +7,10 @@ with priced as (
         usage_date,
         scope,
         sum(case when measurement = 'PLAN_FEE' then price_usd end) as fee,
+        sum(case when measurement = 'INVOICE' then price_usd end) as invoiced,
         sum(
             case
-                when measurement = 'PLAN_FEE' then 0
+                when measurement in ('PLAN_FEE', 'INVOICE') then 0
                 else {{ divide_money(multiply_money('price_usd', 'quantity'), 'priced_per') }}
             end
         ) as used
@@ -17,20 +18,25 @@ with priced as (
     group by part_id, workspace_id, cycle_start, usage_date, scope
 ),
 
+with_fees as (
+    select
+        *,
+        used + greatest(coalesce(fee - sum(used) over (partition by part_id, workspace_id, cycle_start), 0), 0) as known
+    from priced
+),
+
 cycles as (
     select
         *,
-        sum(used) over (partition by part_id, workspace_id, cycle_start) as used_in_cycle
-    from priced
+        invoiced - sum(known) over (partition by part_id, workspace_id, cycle_start) as rest
+    from with_fees
 )
 
 select
     cycles.usage_date,
     'railway' as vendor,
     'USD' as currency,
-    sum(
-        cycles.used + case when cycles.fee > cycles.used_in_cycle then cycles.fee - cycles.used_in_cycle else 0 end
-    ) as raw_total
+    sum(cycles.known + coalesce(cycles.rest, 0)) as raw_total
 from cycles
 inner join {{ source('billing_raw', 'winning_slices') }} as slices
     on cycles.part_id = slices.part_id and cycles.usage_date = slices.usage_date and cycles.scope = slices.scope
