@@ -1,5 +1,7 @@
 """AWS Cost and Usage Reports: legacy, Athena and 2.0."""
 
+from dataclasses import replace
+
 from billing_assets.ingest.delivery_rules import Charges, Rules, Variants
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable
@@ -50,6 +52,7 @@ AWS_CUR = RawTable(
         **dict.fromkeys(_TIMES, Kind.TIMESTAMP),
         **dict.fromkeys(_MONEY, Kind.MONEY),
         "resource_tags": Kind.JSON,
+        "lacks_columns_for": Kind.TEXT,
     },
     vendor="aws",
     usage_date_sql="line_item_usage_start_date::date",
@@ -72,30 +75,54 @@ AWS_CUR = RawTable(
 TABLES = (AWS_CUR,)
 
 # Without case and punctuation, the three generations of the report spell their columns alike.
-LAYOUTS = (
-    Layout(
-        name="AWS Cost and Usage Report",
-        table=AWS_CUR,
-        signature=(
-            ("line_item_usage_start_date", "line_item_usage_account_id", "identity_line_item_id"),
-            ("line_item_line_item_type", "line_item_unblended_cost", "bill_payer_account_id"),
-        ),
-        sources={
-            "product_product_name": ("product_product_name", "product.product_name"),
-            "product_product_family": ("product_product_family", "product.product_family"),
-            "product_region": ("product_region_code", "product_region", "product.region"),
-            "resource_tags": ("resource_tags", "tags"),
-        },
-        required=("line_item_usage_start_date", "line_item_line_item_type", "line_item_unblended_cost"),
-        tags={
-            "resource_tags": Tags(
-                column_prefix="resource[_ ]?tags[/_ ]+", key_prefix="(resourceTags/)?(user[:_ ])?", usual_prefix="user_"
-            )
-        },
-        ids=("bill_payer_account_id", "line_item_usage_account_id"),
-        id_digits=12,
-        currencies=("line_item_currency_code",),
+_REPORT = Layout(
+    name="AWS Cost and Usage Report",
+    table=AWS_CUR,
+    signature=(
+        ("line_item_usage_start_date", "line_item_usage_account_id", "identity_line_item_id"),
+        ("line_item_line_item_type", "line_item_unblended_cost", "bill_payer_account_id"),
     ),
+    sources={
+        "product_product_name": ("product_product_name", "product.product_name"),
+        "product_product_family": ("product_product_family", "product.product_family"),
+        "product_region": ("product_region_code", "product_region", "product.region"),
+        "resource_tags": ("resource_tags", "tags"),
+    },
+    required=("line_item_usage_start_date", "line_item_line_item_type", "line_item_unblended_cost"),
+    tags={
+        "resource_tags": Tags(
+            column_prefix="resource[_ ]?tags[/_ ]+", key_prefix="(resourceTags/)?(user[:_ ])?", usual_prefix="user_"
+        )
+    },
+    ids=("bill_payer_account_id", "line_item_usage_account_id"),
+    id_digits=12,
+    currencies=("line_item_currency_code",),
+)
+
+# A report can leave these out. Its fees then cannot be moved to the usage that they cover.
+_EFFECTIVE_COSTS = {
+    "savings plans": ("savings_plan_savings_plan_effective_cost", "savings_plan_net_savings_plan_effective_cost"),
+    "reservations": ("reservation_effective_cost", "reservation_net_effective_cost"),
+}
+
+
+def _report_without(*lacking: str) -> Layout:
+    """Empty cells do not show whether a report has a column, so the layout that its header marks records it."""
+    absent = [column for commitment in lacking for column in _EFFECTIVE_COSTS[commitment]]
+    marks = [columns for commitment, columns in _EFFECTIVE_COSTS.items() if commitment not in lacking]
+    return replace(
+        _REPORT,
+        signature=(*_REPORT.signature, *marks),
+        sources={**_REPORT.sources, **dict.fromkeys((*absent, "lacks_columns_for"), ())},
+        constants={"lacks_columns_for": " and ".join(lacking)} if lacking else {},
+    )
+
+
+LAYOUTS = (
+    _report_without(),
+    _report_without("savings plans"),
+    _report_without("reservations"),
+    _report_without("savings plans", "reservations"),
 )
 
 _EXPORT_A_REPORT = (

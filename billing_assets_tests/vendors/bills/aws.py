@@ -33,7 +33,9 @@ _ATHENA = [
         savings_plan_savings_plan_effective_cost=45,
         **_PLAN,
     ),  # 45
-    _line("SavingsPlanNegation", -80, **_PLAN),  # 0
+    _line(
+        "SavingsPlanNegation", -80, "aws-negation", line_item_usage_amount=24, pricing_public_on_demand_cost=80, **_PLAN
+    ),  # 0
     _line(
         "SavingsPlanRecurringFee",
         30,
@@ -84,18 +86,64 @@ reservation_net_effective_cost,product,resource_tags
 000000000100,000000000103,DiscountedUsage,2026-03-04T00:00:00Z,,0,0,20,18,,
 """
 
+
+def _report(account, lines):
+    return as_csv([line | {"line_item_usage_account_id": account} for line in lines])
+
+
+_PLAN_AS_BILLED = [
+    _line("SavingsPlanUpfrontFee", 400, **_PLAN),
+    _line("SavingsPlanRecurringFee", 70, **_PLAN),
+    _line("SavingsPlanCoveredUsage", 90, **_PLAN),
+    _line("SavingsPlanNegation", -90, **_PLAN),
+]
+_RESERVATION_AS_BILLED = [_line("Fee", 200, **_RESERVATION), _line("RIFee", 50), _line("DiscountedUsage", 0)]
+
+# With a discount of a third, the 9 that are unused cost 6. The fee that is 0 has no discount to pass on.
+_NET_PLAN = [
+    _line(
+        "SavingsPlanRecurringFee",
+        cost,
+        line_item_net_unblended_cost=net,
+        savings_plan_total_commitment_to_date=30,
+        savings_plan_used_commitment=used,
+    )
+    for cost, net, used in ((30, 20, 21), (0, 0, 29))
+] + [_line("SavingsPlanCoveredUsage", 0, savings_plan_net_savings_plan_effective_cost=14)]
+
 BILL = Bill(
-    files={"athena.csv": as_csv(_ATHENA), "legacy.csv": _LEGACY, "cur2.csv": _CUR_2},
+    files={
+        "athena.csv": as_csv(_ATHENA),
+        "legacy.csv": _LEGACY,
+        "cur2.csv": _CUR_2,
+        "no-commitment-columns.csv": _report("000000000104", [*_PLAN_AS_BILLED, _line("RIFee", 50, "aws-as-billed")]),
+        "plan-columns.csv": _report("000000000105", [*_NET_PLAN, *_RESERVATION_AS_BILLED]),
+        "reservation-columns.csv": _report(
+            "000000000106",
+            [
+                *_PLAN_AS_BILLED,
+                _line("Fee", 300, **_RESERVATION),
+                _line("DiscountedUsage", 0, reservation_effective_cost=8),
+            ],
+        ),
+    },
     totals=(
         # Billed: 200 + 3 + 80 - 80 + 30 + 900 - 300 + 500 + 36 + 29 + 17 - 25 - 2 + 1.
         Total("aws", "000000000101", "USD", 15, 390, 1389, -25, 1389, 361, 1389, 361),
         Total("aws", "000000000102", "USD", 2, None, 45, 0, 45, 45, 45, 45),
         Total("aws", "000000000103", "USD", 4, None, 88, 0, 88, 106, 88, 106),
+        Total("aws", "000000000104", "USD", 5, None, 520, 0, 520, 520, 520, 520),
+        # Billed: 20 + 250. Amortized: 6 + 1 + 14, and the reservation's 250 as billed.
+        Total("aws", "000000000105", "USD", 6, None, 280, 0, 270, 271, 270, 271),
+        # Billed: 470 + 300. Amortized: the plan's 470 as billed, and 8.
+        Total("aws", "000000000106", "USD", 6, None, 770, 0, 770, 478, 770, 478),
     ),
     lines={
         "aws-spot": {"pricing_model": "spot", "payer_account_id": "000000000100", "ucm_service": "Virtual machines"},
         "aws-covered": {"pricing_model": "committed", "commitment_id": "plan-a", "commitment_status": "used"},
         "aws-unused": {"charge_type": "purchase", "commitment_id": "reservation-a", "commitment_status": "unused"},
+        "aws-negation": {"usage_amount": None, "cost_list": None},
+        "aws-as-billed": {"pricing_model": "committed", "commitment_status": None},
         "aws-tax": {"charge_type": "tax"},
         "aws-new-type": {"charge_type": "usage", "unknown_code": "line type Levy"},
         "aws-legacy": {"usage_date": "2026-03-03", "app": "web", "ucm_service": "Object storage"},

@@ -2,8 +2,31 @@
 with lines as (
     select
         *,
-        lower(line_type) as kind
+        lower(line_type) as kind,
+        coalesce(savings_plan_commitment, 0) - coalesce(savings_plan_used_commitment, 0) as plan_unused
     from {{ ref('stg_aws_cur') }}
+),
+
+-- Without a commitment's columns nothing can move its fees to its usage, so all its lines stay as billed.
+sorted as (
+    select
+        *,
+        case
+            when
+                kind in (
+                    'savingsplancoveredusage', 'savingsplanrecurringfee', 'savingsplannegation', 'savingsplanupfrontfee'
+                )
+                then report_amortizes_plans
+            when
+                kind = 'refund'
+                and product_code = 'ComputeSavingsPlans'
+                and starts_with(description, 'Refund for one-time fee for Savings Plan ID')
+                then report_amortizes_plans
+            when kind in ('discountedusage', 'rifee') or (kind = 'fee' and reservation_arn is not null)
+                then report_amortizes_reservations
+            else false
+        end as is_amortized
+    from lines
 ),
 
 billed as (
@@ -16,6 +39,7 @@ billed as (
             else unblended_cost
         end as cost_net,
         case
+            when not is_amortized then null
             when kind in ('savingsplancoveredusage', 'discountedusage') then 'used'
             when kind in ('savingsplanrecurringfee', 'rifee') then 'unused'
         end as commitment_status,
@@ -27,7 +51,7 @@ billed as (
             when kind = 'refund' or ends_with(kind, 'discount') then 'adjustment'
             else 'usage'
         end as charge_type
-    from lines
+    from sorted
 ),
 
 charges as (
@@ -44,11 +68,14 @@ charges as (
         usage_end,
         usage_date,
         {{ month_start('billing_period_start') }} as billing_period,
-        usage_amount,
+        -- A negation only cancels the cost of covered usage, whose own line has the hours and the list price.
+        case when kind != 'savingsplannegation' then usage_amount end as usage_amount,
         usage_unit,
         charge_type,
         case
-            when commitment_status is not null or commitment_id is not null then 'committed'
+            when commitment_id is not null then 'committed'
+            when kind in ('savingsplancoveredusage', 'savingsplanrecurringfee', 'discountedusage', 'rifee')
+                then 'committed'
             when charge_type != 'usage' then null
             when usage_type like '%SpotUsage%' then 'spot'
             else 'on_demand'
@@ -56,25 +83,21 @@ charges as (
         commitment_id,
         commitment_status,
         currency,
-        list_cost as cost_list,
+        case when kind != 'savingsplannegation' then list_cost end as cost_list,
         unblended_cost as cost_unblended,
         case when kind = 'credit' then cost_net else 0 end as credits,
         cost_net,
         case
+            when not is_amortized then cost_net
             when kind = 'savingsplancoveredusage' then coalesce(savings_plan_effective_cost, cost_net)
-            when kind = 'savingsplanrecurringfee'
-                then coalesce(savings_plan_commitment, 0) - coalesce(savings_plan_used_commitment, 0)
+            -- The commitment has no net column, so it takes the discount that the fee itself got.
+            when kind = 'savingsplanrecurringfee' and net_unblended_cost != 0 and unblended_cost != 0
+                then {{ divide_money(multiply_money('plan_unused', 'net_unblended_cost'), 'unblended_cost') }}
+            when kind = 'savingsplanrecurringfee' then plan_unused
             when kind = 'discountedusage' then coalesce(reservation_effective_cost, cost_net)
             when kind = 'rifee' then coalesce(reservation_unused_upfront_fee, 0) + coalesce(reservation_unused_fee, 0)
-            -- These are already spread over the usage that they cover.
-            when kind in ('savingsplannegation', 'savingsplanupfrontfee') then 0
-            when kind = 'fee' and reservation_arn is not null then 0
-            when
-                kind = 'refund'
-                and product_code = 'ComputeSavingsPlans'
-                and starts_with(description, 'Refund for one-time fee for Savings Plan ID')
-                then 0
-            else cost_net
+            -- Upfront fees, their refunds and negations are already spread over the usage that they cover.
+            else 0
         end as cost_amortized,
         {{ json_object_text({
             'account_id': 'account_id',

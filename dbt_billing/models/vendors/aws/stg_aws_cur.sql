@@ -36,6 +36,8 @@ select
     {{ 'text_key' if raw_has_text_key() else cast_as('null', 'integer') }} as text_key,
     coalesce(line_item_currency_code, 'USD') as currency,
     coalesce(variant = 'net', false) as report_has_net_values,
+    coalesce(lacks_columns_for, '') not like '%savings plans%' as report_amortizes_plans,
+    coalesce(lacks_columns_for, '') not like '%reservations%' as report_amortizes_reservations,
     coalesce(reservation_net_effective_cost, reservation_effective_cost) as reservation_effective_cost,
     coalesce(
         reservation_net_unused_amortized_upfront_fee_for_billing_period,
