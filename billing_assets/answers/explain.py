@@ -48,6 +48,7 @@ class Charges:
 
     described: Record  # vendor, account_id, service, sku and resource_id, among others
     tags: dict[str, object]
+    labels: dict[str, list[str]]  # every value that these lines have
     days: set[date]
     line_count: int
     decisions: list[Decision]
@@ -102,6 +103,7 @@ def _charges(
     return Charges(
         described=first,
         tags=dict(sorted(tags.items())),
+        labels=_labels(rows),
         days={row["usage_date"] for row in rows},
         line_count=sum(row["line_count"] for row in rows),
         decisions=[
@@ -116,6 +118,15 @@ def _charges(
         first_rows=first_rows,
         parts=_parts(rows, splits),
     )
+
+
+def _labels(rows: list[Record]) -> dict[str, list[str]]:
+    values: dict[str, set[str]] = defaultdict(set)
+    for document in {row["labels"] for row in rows}:
+        for key, value in json.loads(document).items():
+            if value is not None:
+                values[key].add(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    return {key: sorted(values[key]) for key in sorted(values)}
 
 
 def _decider(field: str, line: Record, matching: list[Rule]) -> Rule | None:

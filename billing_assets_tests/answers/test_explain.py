@@ -13,6 +13,8 @@ def test_each_field_says_what_decided_it_and_which_rules_lost(built):
     ran = built.billing("explain", "--resource", "DB-1", "--day", "2026-03-17")
     assert "110.00 USD in 1 line, 2026-03-17" in ran.stdout
     assert re.search(r"Source: .*cur\.csv", ran.stdout)
+    assert "labels.line_item_type: Usage" in ran.stdout
+    assert "labels.description" not in ran.stdout
     assert ran.stderr == ""
     rows = table_rows(ran.stdout)
     for row in [

@@ -11,6 +11,7 @@ with chosen as (
         usage_date,
         {{ cast_as('subject_key', 'text') }} as subject,
         source_file,
+        any_value({{ as_json_text('labels') }}) as labels,
         min(source_row) as first_row,
         count(*) as line_count,
         sum(cost_usd) as cost_usd

@@ -12,7 +12,7 @@ from billing_assets.errors import Refusal
 if TYPE_CHECKING:
     from billing_assets.answers.explain import Charges
 
-MOST_FILES, MOST_RULES = 5, 20
+MOST_FILES, MOST_RULES, MOST_LABEL_VALUES, LONGEST_LABEL = 5, 20, 3, 200
 
 
 def command(
@@ -73,6 +73,10 @@ def _print_charges(charges: "Charges") -> None:
     say(f"{cost} USD in {count:,} line{'s' * (count != 1)}, {describe(charges.days)}")
     say(", ".join(f"{name} {line[name]}" for name in ("vendor", "account_id", "service", "sku") if line[name]))
     say(f"Tags: {', '.join(f'{key}={value}' for key, value in charges.tags.items()) or 'none'}")
+    for key, values in charges.labels.items():
+        shown = [value[:LONGEST_LABEL] + "..." * (len(value) > LONGEST_LABEL) for value in values[:MOST_LABEL_VALUES]]
+        more = [f"and {len(values) - len(shown):,} more"] if len(values) > len(shown) else []
+        say(f"labels.{key}: {' | '.join(shown + more)}")
     for file, row in list(charges.first_rows.items())[:MOST_FILES]:
         say(f"Source: {file}, first at row {row}")
     if len(charges.first_rows) > MOST_FILES:
