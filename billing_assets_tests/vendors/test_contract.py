@@ -32,7 +32,7 @@ def totals_on_paper(bill):
 
 def as_written(column, value):
     if column in ("labels", "tags_flat"):
-        return json.loads(value)
+        return {key: held for key, held in json.loads(value).items() if held is not None}
     return value.isoformat() if isinstance(value, date) else value
 
 

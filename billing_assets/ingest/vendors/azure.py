@@ -39,6 +39,9 @@ AZURE_COST = RawTable(
         "invoice_section_name": Kind.TEXT,
         "subscription_id": Kind.TEXT,
         "subscription_name": Kind.TEXT,
+        "tenant_id": Kind.TEXT,
+        "provider": Kind.TEXT,
+        "publisher_name": Kind.TEXT,
         "billing_period_start_date": Kind.DATE,
         "charge_date": Kind.DATE,
         "product_name": Kind.TEXT,
@@ -94,6 +97,7 @@ LAYOUTS = (
         sources={
             "invoice_section_name": ("InvoiceSectionName", "InvoiceSection"),
             "subscription_id": ("SubscriptionId", "SubscriptionGuid"),
+            "tenant_id": ("CustomerTenantId", "TenantId"),
             "charge_date": ("Date", "UsageDateTime"),
             "product_name": ("ProductName", "Product", "ServiceName"),
             "resource_id": ("ResourceId", "InstanceName", "InstanceId"),

@@ -42,6 +42,7 @@ FOCUS_COST = RawTable(
     description="FOCUS rows of any vendor. A vendor's own export of the same account and day wins over them.",
     columns={
         "provider_name": Kind.TEXT,
+        "publisher_name": Kind.TEXT,
         "billing_account_id": Kind.TEXT,
         "sub_account_id": Kind.TEXT,
         "sub_account_name": Kind.TEXT,
@@ -71,6 +72,9 @@ FOCUS_COST = RawTable(
         "x_list_cost_in_usd": Kind.MONEY,
         "x_billing_profile_name": Kind.TEXT,
         "x_invoice_section_name": Kind.TEXT,
+        "x_resource_group_name": Kind.TEXT,
+        # Oracle's
+        "oci_compartment_name": Kind.TEXT,
         # Google's
         "x_currency_conversion_rate": Kind.RATE,
         "x_project": Kind.JSON,
@@ -112,11 +116,15 @@ LAYOUTS = (
         signature=(
             "ChargePeriodStart",
             ("BilledCost", "EffectiveCost", "ChargeCategory", "BillingCurrency"),
-            ("BilledCost", "ProviderName", "ServiceProviderName"),
+            ("BilledCost", "ProviderName", "ServiceProviderName", "Provider"),
         ),
+        # The last of each is Oracle's, whose files keep the names of a preview of FOCUS 1.0.
         sources={
-            "provider_name": ("ProviderName", "ServiceProviderName"),
-            "region_id": ("RegionId", "RegionName"),
+            "provider_name": ("ProviderName", "ServiceProviderName", "Provider"),
+            "publisher_name": ("PublisherName", "Publisher"),
+            "region_id": ("RegionId", "RegionName", "Region"),
+            "consumed_quantity": ("ConsumedQuantity", "UsageQuantity"),
+            "consumed_unit": ("ConsumedUnit", "UsageUnit"),
         },
         required=("provider_name", "charge_period_start", "billed_cost", "billing_currency"),
         tags={"tags": Tags(key_prefix="(resourceTags/)?(user:)?")},

@@ -18,6 +18,20 @@ usage_date_utc,model,workspace,api_key,cost_usd,cost_type
 2026-03-04,--,Search,anthropic-key,0.75,web_search
 2026-03-05,Small,Search,--,--,token
 """
+_MODELS = {
+    "Claude Sonnet 4.5": "claude-sonnet-4-5",
+    "claude-sonnet-4-5-20250929": "claude-sonnet-4-5",
+    "claude-sonnet-4-6": "claude-sonnet-4-6",
+    "Claude Opus 4": "claude-opus-4",
+    "claude-opus-4-20250514": "claude-opus-4",
+    "Claude Haiku 3.5": "claude-haiku-3-5",
+    "claude-3-5-haiku-20241022": "claude-haiku-3-5",
+    "Claude 3.5 Sonnet 2024-10-22": "claude-sonnet-3-5",
+    "claude-3-opus-20240229": "claude-opus-3",
+}
+_DISCOUNTED = "usage_date_utc,workspace,model,api_key,cost_usd,list_price_usd\n" + "".join(
+    f"2026-03-06,Models,{name},key of {name},1,2\n" for name in _MODELS
+)
 
 
 def _total(workspace, lines, dollars):
@@ -25,7 +39,15 @@ def _total(workspace, lines, dollars):
 
 
 BILL = Bill(
-    files={"report.json": _REPORT, "console.csv": _CONSOLE},
-    totals=(_total("Default", 3, "6.26"), _total("wrkspc_1", 1, 10), _total("Search", 2, "0.75")),
-    lines={"anthropic-key": {"service": "Claude API", "sku": "web_search", "payer_account_id": "Search"}},
+    files={"report.json": _REPORT, "console.csv": _CONSOLE, "discounted.csv": _DISCOUNTED},
+    totals=(
+        _total("Default", 3, "6.26"),
+        _total("wrkspc_1", 1, 10),
+        _total("Search", 2, "0.75"),
+        Total("anthropic", "Models", "USD", 9, 18, 9, 0, 9, 9, 9, 9),
+    ),
+    lines={
+        "anthropic-key": {"service": "Claude API", "sku": "web_search", "payer_account_id": "Search"},
+        **{f"key of {name}": {"sku": sku} for name, sku in _MODELS.items()},
+    },
 )

@@ -54,6 +54,12 @@ Abonnement (SubscriptionGuid),UsageDateTime,MeterCategory,ServiceName,InstanceId
 sub-f,2026-03-05 00:00:00,Bandwidth,Bandwidth,azure-old,1.5E-1,USD,"""App"": ""relay"""
 '''
 
+_PARTNER = """\
+billingAccountId,subscriptionId,date,ResourceId,billingCurrency,costInBillingCurrency,provider,publisherName,\
+partnerTenantId,customerTenantId
+9700,sub-i,03/06/2026,azure-partner,USD,2,Azure,Microsoft,seller,BUYER
+"""
+
 BILL = Bill(
     files={
         "actual/costs.csv": _EA + _ACTUAL,
@@ -61,6 +67,7 @@ BILL = Bill(
         "first.csv": _EA + _ACTUAL_ALONE,
         "second.csv": _EA + _AMORTIZED_ALONE,
         "mca.csv": _MCA,
+        "partner.csv": _PARTNER,
         "payg.csv": _PAY_AS_YOU_GO,
     },
     config={
@@ -79,12 +86,16 @@ BILL = Bill(
         Total("azure", "sub-e", "EUR", 4, 36, 32, 0, 32, 32, 40, 40),
         Total("azure", "9400", "EUR", 1, None, "-0.04", 0, "-0.04", "-0.04", "-0.05", "-0.05"),
         Total("azure", "sub-f", "USD", 1, None, "0.15", 0, "0.15", "0.15", "0.15", "0.15"),
+        Total("azure", "sub-i", "USD", 1, None, 2, 0, 2, 2, 2, 2),
     ),
     lines={
         "/subscriptions/azure-mixed": {"payer_account_id": "9100", "pricing_model": "on_demand"},
         "azure-purchase": {"charge_type": "purchase", "cost_amortized": 0, "commitment_status": None},
         "azure-covered": {"commitment_id": "r-1", "commitment_status": "used"},
         "azure-unused": {"commitment_id": "r-1", "commitment_status": "unused"},
+        "azure-partner": {
+            "labels": {"account_id": "sub-i", "provider": "Azure", "publisher": "Microsoft", "tenant_id": "buyer"}
+        },
         "azure-spot": {"pricing_model": "spot"},
         "azure-euros": {
             "usage_date": "2026-03-04",

@@ -29,6 +29,7 @@ ANTHROPIC = RawTable(
         **dict.fromkeys(_TEXT, Kind.TEXT),
         "amount_cents": Kind.MONEY,
         "cost_usd": Kind.MONEY,
+        "list_price_usd": Kind.MONEY,
     },
     vendor="anthropic",
     usage_date_sql="starting_at::date",

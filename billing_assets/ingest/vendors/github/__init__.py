@@ -39,13 +39,15 @@ GITHUB = RawTable(
     quantities=("quantity",),
 )
 
+_DAY = ("date", "formatted_date")
+
 USAGE_REPORT = Layout(
     name="GitHub usage report",
     table=GITHUB,
-    signature=("date", ("product", "sku"), ("net_amount", "gross_amount", "unit_type")),
+    signature=(_DAY, ("product", "sku"), ("net_amount", "gross_amount", "unit_type")),
     rows_at=("usageItems",),
     sources={
-        "usage_start": "date",
+        "usage_start": _DAY,
         "organization": ("organization", "organizationName"),
         "repository": ("repository", "repositoryName"),
     },

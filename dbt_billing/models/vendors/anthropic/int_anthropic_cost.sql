@@ -18,7 +18,7 @@ with charges as (
         'usage' as charge_type,
         'on_demand' as pricing_model,
         currency,
-        {{ cast_as('null', 'money') }} as cost_list,
+        list_price_usd as cost_list,
         amount as cost_unblended,
         0 as credits,
         amount as cost_net,

@@ -50,6 +50,8 @@ select
     flagged.billing_profile_name,
     flagged.invoice_section_name,
     flagged.subscription_name,
+    flagged.provider,
+    flagged.publisher_name,
     flagged.billing_period,
     flagged.usage_date,
     flagged.product_name,
@@ -76,6 +78,7 @@ select
     -- Azure ignores case in ids, and varies it from row to row.
     lower(flagged.billing_account_id) as billing_account_id,
     lower(flagged.subscription_id) as subscription_id,
+    lower(flagged.tenant_id) as tenant_id,
     lower(flagged.resource_id) as resource_id,
     lower(flagged.resource_group) as resource_group,
     lower(flagged.resource_location) as region,

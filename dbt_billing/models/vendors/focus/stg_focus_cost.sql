@@ -12,51 +12,74 @@ scopes as (
         billing_period
     from {{ source('billing_raw', 'winning_slices') }}
     where raw_table = 'focus_cost_raw'
+),
+
+mended as (
+    select
+        lines.*,
+        scopes.vendor,
+        scopes.account_id,
+        scopes.billing_period,
+        -- Microsoft puts an effective cost on a savings plan's purchase, and again on the usage that it covers.
+        scopes.vendor = 'azure'
+        and lines.x_vendor is null
+        and lower(lines.charge_category) = 'purchase'
+        and lines.commitment_discount_id is not null
+        and lines.effective_cost is not null as is_spread_over_usage,
+        -- FOCUS allows no empty ListCost. Microsoft writes 0 for none, and focus_cost marks its estimates.
+        lines.x_list_cost_source = 'estimate'
+        or (scopes.vendor = 'azure' and lines.list_cost = 0 and (lines.billed_cost != 0 or lines.effective_cost != 0))
+            as has_no_list_cost
+    from lines
+    inner join scopes on lines.scope = scopes.scope
 )
 
 select
-    scopes.vendor,
-    scopes.account_id,
-    scopes.billing_period,
-    lines.sub_account_name,
-    lines.charge_period_start,
-    lines.charge_period_end,
-    lines.usage_date,
-    lines.service_name,
-    lines.service_category,
-    lines.sku_id,
-    lines.region_id,
-    lines.charge_category,
-    lines.charge_description,
-    lines.pricing_category,
-    lines.commitment_discount_id,
-    lines.commitment_discount_status,
-    lines.consumed_quantity,
-    lines.consumed_unit,
-    lines.billing_currency,
-    lines.billed_cost,
-    lines.tags,
-    lines.x_billing_profile_name as billing_profile_name,
-    lines.x_invoice_section_name as invoice_section_name,
-    lines.x_currency_conversion_rate as units_per_usd,
-    lines.x_unblended_cost as unblended_cost,
-    lines.x_credit_amount as credit_amount,
-    lines.source_file,
-    lines.source_row,
-    lines.delivery_id,
-    lines.loaded_at,
-    case scopes.vendor
+    vendor,
+    account_id,
+    billing_period,
+    sub_account_name,
+    charge_period_start,
+    charge_period_end,
+    usage_date,
+    service_name,
+    service_category,
+    sku_id,
+    region_id,
+    charge_category,
+    charge_description,
+    pricing_category,
+    commitment_discount_id,
+    commitment_discount_status,
+    consumed_quantity,
+    consumed_unit,
+    billing_currency,
+    billed_cost,
+    tags,
+    x_billing_profile_name as billing_profile_name,
+    x_invoice_section_name as invoice_section_name,
+    lower(x_resource_group_name) as resource_group,
+    oci_compartment_name as compartment_name,
+    publisher_name,
+    x_currency_conversion_rate as units_per_usd,
+    x_unblended_cost as unblended_cost,
+    x_credit_amount as credit_amount,
+    source_file,
+    source_row,
+    delivery_id,
+    loaded_at,
+    case vendor
         when 'azure'
-            then {{ remove_matches('lower(lines.billing_account_id)', '^.*/billingaccounts/|/billingprofiles/.*$') }}
-        when 'gcp' then {{ remove_matches('lines.billing_account_id', '^billingAccounts/') }}
-        else lines.billing_account_id
+            then {{ remove_matches('lower(billing_account_id)', '^.*/billingaccounts/|/billingprofiles/.*$') }}
+        when 'gcp' then {{ remove_matches('billing_account_id', '^billingAccounts/') }}
+        else billing_account_id
     end as payer_account_id,
-    case when scopes.vendor = 'azure' then lower(lines.resource_id) else lines.resource_id end as resource_id,
-    coalesce(lines.effective_cost, lines.billed_cost) as effective_cost,
-    -- FOCUS allows no empty ListCost, so focus_cost fills the gaps and says where.
-    case when lines.x_list_cost_source = 'estimate' then null else lines.list_cost end as list_cost,
-    {{ stated_usd('lines.billed_cost', 'lines.x_billed_cost_in_usd') }} as billed_cost_usd,
-    {{ stated_usd('lines.effective_cost', 'lines.x_effective_cost_in_usd') }} as effective_cost_usd,
-    {{ stated_usd('lines.list_cost', 'lines.x_list_cost_in_usd') }} as list_cost_usd
-from lines
-inner join scopes on lines.scope = scopes.scope
+    case when vendor = 'azure' then lower(resource_id) else resource_id end as resource_id,
+    case when is_spread_over_usage then 0 else coalesce(effective_cost, billed_cost) end as effective_cost,
+    case when has_no_list_cost then null else list_cost end as list_cost,
+    {{ stated_usd('billed_cost', 'x_billed_cost_in_usd') }} as billed_cost_usd,
+    case when is_spread_over_usage then 0 else {{ stated_usd('mended.effective_cost', 'x_effective_cost_in_usd') }} end
+        as effective_cost_usd,
+    case when has_no_list_cost then null else {{ stated_usd('mended.list_cost', 'x_list_cost_in_usd') }} end
+        as list_cost_usd
+from mended

@@ -28,6 +28,7 @@ with charges as (
             'cost_center': 'cost_center_name',
             'username': 'username',
             'workflow_path': 'workflow_path',
+            'model': 'model',
         }) }} as labels,
         {{ cast_as('null', 'text') }} as tags_flat,
         {{ origin() }}
