@@ -28,6 +28,7 @@ def test_anthropic_reads_every_page_and_names_every_workspace(pulls):
         (1, None, Decimal("123.456789012")),
         *[(5, "Search", 200)] * 2,
     ]
+    assert pulls.landed(anthropic, "distinct organization_id") == [("org-1",)]
     assert anthropic.requests[0].query["group_by[]"] == ["workspace_id", "description"]
 
 

@@ -24,6 +24,7 @@ class Anthropic(Vendor):
         super().__init__()
         self.costs = {}  # day -> results
         self.workspaces = []
+        self.organization = "org-1"
 
     def charge(self, day, dollars, **fields):
         result = {"amount": str(dollars * 100), "currency": "USD", "workspace_id": None, "model": "small", **fields}
@@ -32,6 +33,8 @@ class Anthropic(Vendor):
     def answer(self, request):
         if request.headers.get("x-api-key") != TOKEN or "anthropic-version" not in request.headers:
             return Answer({"type": "error", "error": {"type": "authentication_error"}}, 401)
+        if request.path == "/v1/organizations/me":
+            return Answer({"id": self.organization, "name": "Acme", "type": "organization"})
         if request.path == "/v1/organizations/workspaces":
             ids = [workspace["id"] for workspace in self.workspaces]
             page, more = cut(self.workspaces, request.get("after_id") and ids.index(request.get("after_id")) + 1)

@@ -32,6 +32,7 @@ class Gathered:
     rows: list[Row]  # under the names that the collector's layout reads
     restates: Days | None  # days that become empty where there are no rows for them
     account_id: str | None = None  # whose days those are, if not the whole vendor's
+    branch: str | None = None  # likewise, as the raw table's Rules.branch_sql gives it
 
 
 @dataclass(frozen=True)

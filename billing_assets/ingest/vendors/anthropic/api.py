@@ -36,6 +36,10 @@ class ReportPage(BaseModel):
     next_page: str | None = None
 
 
+class Organization(BaseModel):
+    id: str
+
+
 class Workspace(BaseModel):
     id: str
     name: str
@@ -51,12 +55,18 @@ def gather(api: Api, pull: Pull[AnthropicApi]) -> list[Gathered]:
     buckets = _buckets(api, pull.days)
     # The Console's CSV has only names. With them, one account map serves both sources.
     names = _workspace_names(api)
+    organization = _get(api, "me", {}, Organization).id
     rows = [
-        {**cost.model_dump(), "starting_at": bucket.starting_at, "workspace": names.get(cost.workspace_id or "")}
+        {
+            **cost.model_dump(),
+            "organization_id": organization,
+            "starting_at": bucket.starting_at,
+            "workspace": names.get(cost.workspace_id or ""),
+        }
         for bucket in buckets
         for cost in bucket.results
     ]
-    return [Gathered(rows, pull.days)]
+    return [Gathered(rows, pull.days, branch=organization)]
 
 
 def _buckets(api: Api, days: Days) -> list[Bucket]:

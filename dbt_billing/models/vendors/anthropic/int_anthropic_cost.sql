@@ -1,4 +1,5 @@
--- One row per Anthropic charge. The workspace is the account. No export names the organization that pays.
+-- One row per Anthropic charge. The workspace is the account. It also stands for the payer, since
+-- only a pull names the organization.
 with charges as (
     select
         'anthropic' as vendor,
@@ -25,6 +26,7 @@ with charges as (
         amount as cost_amortized,
         {{ json_object_text({
             'account_id': 'workspace',
+            'organization_id': 'organization_id',
             'workspace_id': 'workspace_id',
             'description': 'description',
             'model': 'model',

@@ -15,6 +15,7 @@ undated as (
 select
     starting_at,
     usage_date,
+    organization_id,
     workspace_id,
     api_key,
     description,
