@@ -16,6 +16,7 @@ from unittest import mock
 
 import pyarrow as pa
 import wasmtime
+from google.protobuf.empty_pb2 import Empty
 from zetasql.core.exceptions import ServerError
 from zetasql.core.wasm_client import WasmClient
 from zetasql.wasi import get_wasm_path
@@ -94,6 +95,12 @@ class GoogleSql:
         request = service.AnalyzeRequest()
         request.sql_statement, _ = self._prepare(request, statement)
         return _call("Analyze", request, service.AnalyzeResponse).resolved_statement
+
+    def check(self, statement):
+        """As `analyze`, but the tree stays undecoded: protobuf stops at 100 levels, which a long expression passes."""
+        request = service.AnalyzeRequest()
+        request.sql_statement, _ = self._prepare(request, statement)
+        _call("Analyze", request, Empty)
 
     def _evaluate(self, sql, parameters):
         request = service.EvaluateQueryRequest()

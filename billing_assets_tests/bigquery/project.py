@@ -120,7 +120,7 @@ class Project:
         values = {each.name: getattr(each, "values", None) or each.value for each in config.query_parameters}
         try:
             if config.dry_run:
-                return self.engine.analyze(sql)
+                return self.engine.check(sql)
             self.statements.append(sql)
             rows = self._run(sql, values)
         except Rejected as error:
@@ -133,10 +133,10 @@ class Project:
     def _run(self, sql, values):
         """The engine only analyzes statements that write, so each is carried out by a query."""
         if found := re.search(r"^create table (\S+).*?^as$(.*)", sql, re.DOTALL | re.MULTILINE):
-            self.engine.analyze(sql)
+            self.engine.check(sql)
             self.engine.create(found[1], found[2])
         elif found := re.fullmatch(r"insert into (\S+) \(.*?\) (.*)", sql):
-            self.engine.analyze(sql)
+            self.engine.check(sql)
             columns = ", ".join(field.name for field in self.metadata[found[1]].schema)
             self._replace(found[1], f"select * from {found[1]} union all select {columns} from ({found[2]})")
         elif found := re.fullmatch(r"delete from (\S+) where (.*)", sql):

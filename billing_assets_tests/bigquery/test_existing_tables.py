@@ -355,7 +355,6 @@ def test_a_table_that_cannot_be_used_is_refused_before_anything_is_written(site,
         (cur_line("1970-01-01", 1), "the day is 1970-01-01"),
         (cur_line("2026-03-01", 1, currency_code="$"), "is not a currency code"),
         (cur_line("2026-03-01", 1, usage_account_id=1.5e17), "was rounded as a number"),
-        (cur_line("2026-03-01", 1, resource_tags="{app"), "is not a set of tags"),
         (gcp_row("2026-03-01", "2026-03-01", 1) | {"credits": '[{"type": "PROMOTION"}]'}, "with a readable amount"),
     ],
 )

@@ -101,7 +101,7 @@ def test_a_missing_rate_blocks_with_the_line_to_add_until_it_is_added(built):
 def test_coverage_and_mapping_warn_and_let_the_run_through(built):
     lines = [
         cur_line("2026-04-01", 96, tags={"app": "web"}),
-        cur_line("2026-04-01", 4, resource_id="small"),
+        cur_line("2026-04-01", 4, resource_id="small", resource_tags='{"app": "we'),
         cur_line("2026-04-02", 75, tags={"app": "hobby"}, line_item_type="Novelty"),
         cur_line("2026-04-02", 25, resource_id="stray", usage_account_id="022222222222"),
         cur_line("2026-04-02", -100, line_item_type="Credit"),
@@ -117,6 +117,7 @@ def test_coverage_and_mapping_warn_and_let_the_run_through(built):
     assert "account 022222222222 (25.00 USD) is not in config/dim_account_map.csv. Hit rate: 1 of 2 accounts." in output
     assert "the tagged app hobby (75.00 USD) is not in config/dim_taxonomy.csv" in output
     assert "line type Novelty is not known. Its 75.00 USD are kept." in output
+    assert "aws, 2026-04-01: 4.00 USD of account 011111111111 have tags that cannot be read" in output
     assert ",100,aws,resource_id,stray,,<app>,,," in output
     assert "Still out of date: 2026-03-01 to 2026-03-03." in output
     assert "aws, 2026-03" not in output, "checks see only the days of their run"

@@ -2,7 +2,7 @@ import duckdb
 import pytest
 
 from billing_assets.errors import Refusal
-from billing_assets.ingest.reading import conform, recognise
+from billing_assets.ingest.reading import Export, conform, recognise
 
 
 class Reader:
@@ -23,7 +23,7 @@ class Reader:
         return path.read_bytes()
 
     def rows(self, content, columns, name="bill.csv"):
-        (export,) = recognise(self.write(content, name))
+        (export,) = (found for found in recognise(self.write(content, name)) if isinstance(found, Export))
         count = conform(export, "part", self.target)
         rows = duckdb.connect().execute(f"select {columns} from '{self.target}' order by source_row").fetchall()
         assert count == len(rows)

@@ -24,6 +24,10 @@ SAVED_AS = {
     "header in words": CLEAN.replace(HEADER, "Snapshot Date,Line Item ID,Amount (USD),DESCRIPTION"),
     "localised header": CLEAN.replace("description", "Beschreibung (Description)"),
     "joined end to end": f"\ufeff{HEADER}\n{FIRST}\n\ufeff{HEADER}\n{SECOND}\n",
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "Windows-1252, packed": gzip.compress(CLEAN.encode("cp1252")),
+    "Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "two spellings of a column": f"{HEADER},AmountUSD,Description\n{FIRST},1.50,\n2026-03-02,b,,,-20,plan\n",
     "empty last columns": CLEAN.replace("\n", ",,\n"),
 }
 
@@ -43,13 +47,15 @@ BROKEN = {
     "unquoted comma": (f"{CLEAN}2026-03-03,c,1,200,x\n", "line 4: the header has 4 cells"),
     "open quote": (f'{CLEAN}2026-03-03,c,1,"pl', "line 4: a quoted value"),
     "quote that swallows rows": (f'{HEADER}\n2026-03-03,c,1,"pl\n{FIRST}\n', "line 2: a quoted value"),
-    "duplicate column": (CLEAN.replace("description", "Amount USD"), "columns 3"),
+    "two columns that differ": (
+        f"{HEADER},AmountUSD\n{FIRST},1.5\n{SECOND},20\n",
+        'line 3: amount_usd is "-20", which d',
+    ),
     "joined in another order": (f"{CLEAN}snapshot_date,amount_usd,line_item_id,description\n", "line 4"),
     "amount column missing": (CLEAN.replace("amount_usd", "x"), "Cloudflare snapshot, but has no column amount_usd"),
     "unknown columns": ("name,age\nx,3\n", "(name, age)"),
-    "Latin-1": (CLEAN.encode("latin-1"), "line 2: the text is not UTF-8"),
-    "late Latin-1": ((CLEAN + f"{SECOND}\n" * 3000).encode() + FIRST.encode("latin-1"), "line 3004: the text is not"),
-    "UTF-16": (CLEAN.encode("utf-16"), "not UTF-8"),
+    "UTF-16 without its mark": (CLEAN.encode("utf-16-le"), "CSV UTF-8"),
+    "bad value in Windows-1252": (f"{CLEAN}2026-03-03,c,zwölf,\n".encode("cp1252"), 'line 4: amount_usd is "zwölf"'),
     "nothing": ("", "empty"),
     "long line": (CLEAN + FIRST + "x" * limits.LINE_BYTES, "line 4: the line is longer"),
 }
@@ -73,3 +79,35 @@ def test_source_row_counts_rows_under_the_header_but_not_blank_lines(reader):
 def test_a_name_with_wildcards_reads_only_that_file(reader):
     reader.write(f"{HEADER}\n{FIRST}\n", "it's1.csv")
     assert reader.column(CLEAN, "line_item_id", "it's[1].csv") == ["a", "b"]
+
+
+def test_a_chinese_consoles_file_is_read(reader):
+    header = (
+        "账单信息/账单日期,产品信息/产品Code,资源信息/实例ID（出账粒度）,应付信息/应付金额（含税）,定价信息/定价币种"
+    )
+    content = f"{header}\n20260301,oss,存储,7.5,CNY\n".encode("gb18030")
+    assert reader.rows(content, "instance_id, payable_amount") == [("存储", 7.5)]
+
+
+MANY_ROWS = f"{HEADER}\n" + f"{SECOND}\n" * 4000
+
+
+def test_the_first_accent_may_come_late(reader):
+    assert reader.column(f"{MANY_ROWS}{FIRST}\n".encode("cp1252"), "description")[-1] == "café"
+
+
+def test_the_last_row_may_settle_the_decimal_mark_and_the_day_order(reader):
+    content = MANY_ROWS.replace(",", "\t").replace("\n", "\n03/04/2026\ta\t1.200\t\n", 1) + "25/04/2026\tz\t0,5\t\n"
+    assert reader.rows(content, "usage_date::varchar, amount_usd")[0] == ("2026-04-03", 1200)
+
+
+def test_only_other_encodings_than_utf8_are_held_in_memory(reader, monkeypatch):
+    monkeypatch.setattr(limits, "OTHER_ENCODING_BYTES", 10)
+    assert "not UTF-8, and is over the limit" in reader.refusal(CLEAN.encode("cp1252"))
+    assert reader.column(SAVED_AS["mixed line ends"], "description") == ["café", "plan"]
+
+
+@pytest.mark.parametrize("form", ["{}\n", "[{}]"])
+def test_json_that_powershell_saved_is_read(reader, form):
+    row = '{"snapshot_date": "2026-03-01", "line_item_id": "é", "amount_usd": 1}'
+    assert reader.column(form.format(row).encode("utf-16"), "line_item_id", "bill.json") == ["é"]

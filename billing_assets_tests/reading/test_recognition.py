@@ -55,7 +55,7 @@ UNUSABLE = {
     "cut-off zip": (PACKED["zip"][:-30], "cut off"),
     "zip in a zip": (zipped({"inner.zip": PACKED["zip"]}), "Unpack it first"),
     "zip with a manifest": (zipped({"a.csv": BILL, "a-Manifest.json": "{}"}), "Unzip it first"),
-    "workbook": (zipped({"[Content_Types].xml": "<x/>"}), "CSV UTF-8"),
+    "damaged workbook": (zipped({"[Content_Types].xml": "<x/>"}), "cannot be read as a workbook"),
     "unknown table": (b"a,b,c,d\n1,2,3,4\n", "known billing export"),
 }
 

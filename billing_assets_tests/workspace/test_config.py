@@ -7,6 +7,7 @@ import pytest
 from billing_assets.errors import Refusal
 from billing_assets.workspace.config import CONFIG_TABLES, read_config, read_rules
 from billing_assets.workspace.config.files import MAX_BYTES, MAX_RULES
+from billing_assets_tests.reading.bills import workbook
 from billing_assets_tests.support import RULES_HEADER
 
 RULE = "r1,10,aws,service,x,,web,,,"
@@ -72,6 +73,9 @@ def test_values_are_normalised(site):
     ("content", "line"),
     [
         ("\ufeffBudgets;;\r\n;;\r\nBudget ID;MONTH;Amount_USD\r\n;;\r\n café 1 ;2026/03;1.200,5\r\n", 5),
+        ("budget_id;month;amount_usd\ncafé 1;2026-03;1200,5".encode("cp1252"), 2),
+        ("budget_id\tmonth\tamount_usd\r\ncafé 1\t2026-03\t1200.5\r\n".encode("utf-16"), 2),
+        ("budget_id,month,amount_usd,Month,Budget ID\ncafé 1,,1200.5,2026-03,café 1\n", 2),
         ("sep=;\nbudget_id;month;amount_usd\ncafé 1;01.03.2026;1200,5", 3),
         ("amount_usd\tbudget_id\tmonth\r1200.5\tcafé 1\t2026-03-01\r", 2),
         ('notes,budget_id,month,amount_usd\n"two\nlines",,,\n, "café 1" ,2026-03,"1,200.50",,\n', 4),
@@ -120,6 +124,7 @@ def test_a_file_reads_alike_however_it_was_saved(site, content, line):
         ("budgets", "a,,1,000", 'vendor is "000"'),
         ("budgets", "a,,1,,,,nowhere", 'org_unit_id is "nowhere"'),
         ("invoices", "gcp,A,2026-03,EUR,1\ngcp,a,2026-03,eur,2", "duplicate of line 2"),
+        ("invoices", "gcp,A,2026-03,EUR,€1\ngcp,b,2026-03,EUR,$2", "Write the amount in EUR"),
         ("metrics", "2026-03-01,web,orders,1\n2026/03/01,Web,Orders,1", "duplicate of line 2"),
         ("splits", "t,b,even,c,,,\ns,a,even,b,,,", '"b" is a target here and a source on line 2'),
         ("splits", "s,a,even,a,,,", "a source on line 2"),
@@ -183,12 +188,12 @@ def test_a_draft_of_rules_gives_the_table_that_the_real_file_would(site):
     [
         ("", "no header row"),
         ("budget_id,month\n", "amount_usd is missing"),
-        ("budget_id,month,amount_usd,Month\n", "month appears twice"),
+        ("budget_id,month,amount_usd,Month\na,2026-03,1,2026-04\n", "line 2: month appears twice"),
         ("budget_id,month,amount_usd,vendr\n", '"vendr" but no vendor'),
         ("budget_id,month,amount_usd,evn\n", '"evn" but no env'),
         ("budget_id,month,amount_usd,Application\n", '"Application" but no app'),
         ('budget_id,month,amount_usd,notes\na,,1,"open\nb,,2,\n', "line 2: the row cannot be read"),
-        ("budget_id,month,amount_usd\ncafé,,1\n".encode("cp1252"), "line 2: the text is not UTF-8"),
+        ("budget_id,month,amount_usd,app\na,,1,#N/A\n", 'line 2: app is "#N/A", the error of a formula'),
         ("budget_id,month,amount_usd\n".encode("utf-16-le"), "CSV UTF-8"),
     ],
 )
@@ -205,8 +210,8 @@ def test_only_files_that_move_no_money_may_be_missing(site):
 
 
 def test_a_file_saved_under_another_name_is_not_taken_for_absent(site):
-    (site.home / "config/budgets.csv").rename(site.home / "config/Budgets.xlsx")
-    assert "there is a Budgets.xlsx" in refusal(site)
+    (site.home / "config/budgets.csv").rename(site.home / "config/Budgets 2026.csv")
+    assert "there is a Budgets 2026.csv" in refusal(site)
 
 
 def test_files_past_the_limits_are_refused(site):
@@ -215,3 +220,40 @@ def test_files_past_the_limits_are_refused(site):
     with (site.home / "config/dim_cost_allocation_rules.csv").open("r+b") as file:
         file.truncate(MAX_BYTES + 1)
     assert "larger than 50 MiB" in refusal(site)
+
+
+BUDGET_ROWS = [["Our budgets"], [], ["budget_id", "month", "amount_usd"], [7, date(2026, 3, 1), 1.234]]
+
+
+def save_workbook(site, **sheets):
+    site.write("home/config/budgets.xlsx", workbook(**sheets))
+
+
+def test_a_workbook_stands_in_for_an_empty_or_missing_csv(site):
+    save_workbook(site, Notes=[["ask finance"]], Budgets=BUDGET_ROWS, Old=BUDGET_ROWS[:3], hidden=["Old"])
+    expected = [("7", date(2026, 3, 1), Decimal("1.234"), None, None, None, None, 4)]
+    assert values(site, "budgets") == expected
+    (site.home / "config/budgets.csv").unlink()
+    assert values(site, "budgets") == expected
+
+
+def test_a_workbook_and_a_csv_that_both_have_rows_must_agree(site):
+    save_workbook(site, Budgets=BUDGET_ROWS)
+    configure(site, budgets="7,2026-03,1.234,,,,")
+    assert len(values(site, "budgets")) == 1
+    configure(site, budgets="7,2026-03,2,,,,")
+    assert "config/budgets.csv and config/budgets.xlsx hold different rows" in refusal(site)
+
+
+@pytest.mark.parametrize(
+    ("sheets", "says"),
+    [
+        ({"A": BUDGET_ROWS, "B": BUDGET_ROWS}, 'the sheets "A" and "B" have the same columns'),
+        ({"A": [*BUDGET_ROWS, ["b", None, 12.5], ["c", None, "1.200"]]}, 'line 6: amount_usd is "1.200"'),
+        ({"A": [*BUDGET_ROWS, ["b", "#REF!", 1]]}, 'line 5: month is "#REF!"'),
+        ({"A": [["ask finance"]]}, "no header row"),
+    ],
+)
+def test_a_workbook_that_would_be_misread_is_refused(site, sheets, says):
+    save_workbook(site, **sheets)
+    assert says in refusal(site)

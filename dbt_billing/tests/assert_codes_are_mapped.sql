@@ -1,4 +1,3 @@
--- depends_on: {{ ref('fact_cost_attributed') }}
 with totals as (
     select * from {{ ref('int_attributed_totals') }}
     where {{ partition_filter() }}
@@ -51,3 +50,11 @@ select {{ finding('unknown_code', subject='unknown_code', actual='sum(cost_usd)'
 from totals
 where unknown_code is not null
 group by usage_date, vendor, unknown_code
+
+union all
+
+-- The readers keep a cell of tags that they cannot read under this key.
+select {{ finding('unreadable_tags', subject='account_id', actual='sum(cost_usd)') }}
+from {{ ref('fact_cost_attributed') }}
+where {{ partition_filter() }} and {{ as_json_text('tags_flat') }} like '%"unreadable_tags":%'
+group by usage_date, vendor, account_id

@@ -54,7 +54,7 @@ data_tests:
           unowned_item: "{vendor}, {days}: nobody owns {subject}, {actual} USD."
 
   - name: assert_codes_are_mapped
-    description: Accounts are in the account map, tags are in the taxonomy, and vendors' codes are known ones.
+    description: Accounts are in the account map, tags can be read and are in the taxonomy, and vendors' codes are known ones.
     config:
       severity: warn
       meta:
@@ -63,6 +63,9 @@ data_tests:
         messages:
           unknown_code: "{vendor}, {days}: {subject} is not known. Its {actual} USD are kept."
           outside_taxonomy: "{vendor}, {days}: the tagged {detail} {subject} ({actual} USD) is not in config/dim_taxonomy.csv."
+          unreadable_tags: >-
+            {vendor}, {days}: {actual} USD of account {subject} have tags that cannot be read, and count as untagged.
+            The text is kept as the tag unreadable_tags. Correct it at the source, or give these charges a rule.
           unmapped_account: >-
             {vendor}, {days}: account {subject} ({actual} USD) is not in config/dim_account_map.csv.
             Hit rate: {detail} accounts.

@@ -63,6 +63,8 @@ def load(
 def _admit_run(admission: Admission, identifier: Identifier, run: Run, listed: dict[str, File]) -> None:
     offer = Offer(run.label, manifest=run.manifest, export=run.manifest.export)
     by_key = {key: identifier.identify(file, must_be_export=True) for key, file in listed.items()}
+    if not any(by_key.values()):
+        return  # an export of something else, such as a price sheet
     for arrival in (arrival for arrivals in by_key.values() for arrival in arrivals):
         offer.add(arrival)
         if arrival.source.table != (first := offer.arrivals[0]).source.table:

@@ -58,7 +58,8 @@ class Identifier:
         found = recognise(file.shown)
         exports = [entry for entry in found if isinstance(entry, Export)]
         others = [SkippedFile(entry.label, entry.reason) for entry in found if isinstance(entry, Skipped)]
-        if must_be_export and not exports:
+        is_extra = not file.is_named and any(isinstance(entry, Skipped) and entry.is_vendors_own for entry in found)
+        if must_be_export and not exports and not is_extra:
             reason = others[0].reason if others else "it holds no files"
             raise Refusal(f"{file.label} is not a billing export: {reason}.\nLeave it out, or copy it again.")
         self._skipped.extend(others)

@@ -1,6 +1,6 @@
 """Turns one export file into conformed Parquet for its raw table, or refuses it.
 
-    for found in recognise(path):              # cheap: reads the start of the file
+    for found in recognise(path):              # cheap: of UTF-8 and Parquet, reads the start
         if isinstance(found, Export):
             content_hash(found)                # one pass over the bytes
             conform(found, part_id, target)    # one pass; returns the number of rows

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
@@ -20,6 +21,7 @@ class Check:
     value_sql: str | None
     fault: str
     way_out: str
+    may_settle: bool = False  # a look at the whole file may make the value readable
 
     def describe(self, value: str) -> str:
         return f'{self.name} is "{value}", which {self.fault}' if self.value_sql else f"{self.name} {self.fault}"
@@ -34,7 +36,7 @@ class Cells:
         self._steps: dict[str, str] = {}
         self._nested_keys = defaultdict(list)
         for column in layout.table.columns:
-            for position, keys in filter(None, map(scan.header.find, layout.sources_of(column))):
+            for position, keys in chain(*map(scan.header.find_all, layout.sources_of(column))):
                 if keys:
                     self._nested_keys[position].append(keys)
 
@@ -51,7 +53,7 @@ class Cells:
             self.checks.append(check)
 
     def find(self, names: tuple[str, ...]) -> list[Cell]:
-        found = (self._nested(*place) for place in map(self.scan.header.find, names) if place)
+        found = (self._nested(*place) for name in names for place in self.scan.header.find_all(name))
         return list({cell.sql: cell for cell in found if cell}.values())
 
     def _at(self, position: int) -> Cell:

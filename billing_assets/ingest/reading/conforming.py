@@ -2,14 +2,17 @@
 
 import tempfile
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 import duckdb
 
 from billing_assets.engine import connect, literal
-from billing_assets.ingest.reading.export import Export
-from billing_assets.ingest.reading.query import FAILED_CHECK, Query
+from billing_assets.ingest.reading.export import Export, Scan
+from billing_assets.ingest.reading.query import FAILED_CHECK, Query, Shown
+from billing_assets.ingest.reading.turned_days import refuse_turned_days
+from billing_assets.spreadsheets.styles import NumberStyle
 
 # Version 2 encodings are quicker to write and to read. No query looks rows up by value, so bloom filters are no use.
 _PARQUET = (
@@ -48,15 +51,38 @@ def _copy(export: Export, part_id: str, draft: Path, settings: Mapping[str, str]
         for macros in ("values.sql", "tags.sql"):
             connection.execute(files(__package__).joinpath(macros).read_text(encoding="utf-8"))
         try:
-            query = Query(export.scan(connection, draft.parent), export.layout)
-            copy = f"copy ({query.sql(part_id)}) to {literal(draft)} ({_PARQUET})"
-            return int(connection.execute(copy).fetchall()[0][0])
+            return _write(connection, export, export.scan(connection, draft.parent), part_id, draft)
         except (duckdb.OutOfMemoryException, duckdb.InterruptException, duckdb.BinderException, duckdb.ParserException):
             raise
         except duckdb.Error as error:
-            if failed := FAILED_CHECK.match(str(error)):
-                check = query.checks[int(failed[1])]
-                raise export.row_refusal(int(failed[2]), check.describe(failed[3]), check.way_out) from None
             if isinstance(error, duckdb.IOException) and "Could not write" in str(error):
                 raise OSError(str(error)) from None  # our disk is at fault, not their file
             raise _Unparsed(str(error)) from None
+
+
+def _write(connection: duckdb.DuckDBPyConnection, export: Export, scan: Scan, part_id: str, draft: Path) -> int:
+    """A vendor's own file takes one pass. Any other is first surveyed whole, for its decimal mark and day order."""
+    as_vendors_write = Query(scan, export.layout)
+
+    @cache
+    def survey() -> Shown:
+        [(marks, orders, _)] = connection.execute(as_vendors_write.survey_sql()).fetchall()
+        return Shown(frozenset(filter(None, marks)), frozenset(filter(None, orders)))
+
+    def write(query: Query) -> int:
+        try:
+            copy = f"copy ({query.sql(part_id)}) to {literal(draft)} ({_PARQUET})"
+            return int(connection.execute(copy).fetchall()[0][0])
+        except duckdb.Error as error:
+            if not (failed := FAILED_CHECK.match(str(error))):
+                raise
+            check = query.checks[int(failed[1])]
+            if check.may_settle and query is as_vendors_write:
+                return write(Query(scan, export.layout, survey()))
+            raise export.row_refusal(int(failed[2]), check.describe(failed[3]), check.way_out) from None
+
+    expects_a_point = NumberStyle.of_file(scan.separator, set()).decimal_mark == "."
+    rows = write(as_vendors_write if expects_a_point else Query(scan, export.layout, survey()))
+    if export.layout.month_first:
+        refuse_turned_days(connection, export, scan, draft, survey)
+    return rows

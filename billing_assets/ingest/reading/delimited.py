@@ -1,31 +1,31 @@
 """CSV files, as vendors write them and as spreadsheets save them.
 
-DuckDB parses strictly. What it will not take, such as mixed line ends, is read again line by line, which
-either names the line at fault or gives a tidy copy.
+DuckDB parses strictly. What it will not take, such as mixed line ends or another encoding than UTF-8, is read
+again line by line, which either names the line at fault or gives a tidy copy.
 """
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import ClassVar
 
 from duckdb import DuckDBPyConnection
 
 from billing_assets.engine import literal
 from billing_assets.errors import Refusal
-from billing_assets.ingest.raw_table import Kind
+from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.reading import limits
 from billing_assets.ingest.reading.export import Export, Scan
 from billing_assets.ingest.reading.header import Header
 from billing_assets.ingest.reading.source import Source, path_sql
 
 SEPARATORS = ",;\t|"
-_SAMPLE_ROWS = 1000
 _TOTALS = re.compile(r"\W*((grand |sub)?totals?|sum|summe|gesamt|合计|总计)\W*", re.IGNORECASE)
-# A mark before exactly three digits, as in 1,234, could also be grouping thousands.
-_DECIMAL_MARK = re.compile(r"(?:^-?0|\d{4})([.,])\d+$|([.,])(?:\d{1,2}|\d{4,})(?:[eE][-+]?\d+)?$")
+
+Record = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 csv.field_size_limit(limits.LINE_BYTES)
 
@@ -36,11 +36,12 @@ class DelimitedExport(Export):
     header: Header
     header_line: int
     tidy_copy: Path | None = None
+    line_word: ClassVar[str] = "line"
 
     def scan(self, connection: DuckDBPyConnection, scratch: Path) -> Scan:
         if self.tidy_copy:
             path, compression = path_sql(self.tidy_copy), "'uncompressed'"
-        elif self.header_line > 1:
+        elif self.header_line > 1 or not self.source.starts_as_utf8:
             return self.mended(scratch, "").scan(connection, scratch)
         else:
             path, compression = self.source.for_duckdb(scratch, reads_gzip=True)
@@ -54,7 +55,7 @@ class DelimitedExport(Export):
         # Numbering takes one thread. Materialized, the rows are then conformed by all.
         numbered = f"select *, row_number() over () as source_row from {file}"
         relation = f"(with numbered as materialized ({numbered}) from numbered)"
-        return Scan(relation, self.header, cells, delimited=True, decimal_mark=self._decimal_mark())
+        return Scan(relation, self.header, cells, delimited=True, separator=self.separator)
 
     def mended(self, scratch: Path, complaint: str) -> Export:
         width, copy = len(self.header.names), scratch / "tidy.csv"
@@ -75,7 +76,7 @@ class DelimitedExport(Export):
     def _line_refusal(self, line: int, cells: list[str], fault: str, way_out: str) -> Refusal:
         if any(map(_TOTALS.fullmatch, cells)):
             way_out = "This looks like a row of totals, which would count the charges twice. Delete it."
-        return self.source.refusal(fault, way_out, f"line {line}")
+        return self.source.refusal(fault, way_out, f"{self.line_word} {line}")
 
     def _check_ragged(self, line: int, cells: list[str]) -> None:
         """Only empty rows, and empty cells past the last column, may break the shape."""
@@ -88,46 +89,37 @@ class DelimitedExport(Export):
             fault = f'the header has {width} cells, and this row ("{cells[0][:40]}"...) has {len(cells)}'
             raise self._line_refusal(line, cells, fault, way_out)
 
-    def _rows(self, *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    def _rows(self, *, strict: bool = False) -> Iterator[Record]:
         """The rows that source_row counts: all under the header but blank lines."""
-        records = _records(self.source, self.separator, strict=strict)
-        return ((line, cells) for line, cells in records if line > self.header_line and cells)
+        return ((line, cells) for line, cells in self.records(strict=strict) if line > self.header_line and cells)
 
-    def _decimal_mark(self) -> str:
-        """The mark that the first rows' amounts show beyond doubt, else the one that goes with the separator."""
-        numbers = [column for column, kind in self.layout.table.columns.items() if kind in (Kind.MONEY, Kind.RATE)]
-        found = [self.header.find(name) for column in numbers for name in self.layout.sources_of(column)]
-        positions = [place[0] for place in found if place]
-        marks = {
-            shown[1] or shown[2]
-            for _, cells in islice(self._rows(), _SAMPLE_ROWS)
-            for position in positions
-            if position < len(cells) and (shown := _DECIMAL_MARK.search(cells[position].strip()))
-        }
-        if not marks:
-            return "," if self.separator == ";" else "."
-        return marks.pop() if len(marks) == 1 else ""
+    def records(self, *, strict: bool) -> Iterator[Record]:
+        return _records(self.source, self.separator, self.source.lines(), strict=strict)
 
 
 def recognise_delimited(source: Source) -> Export:
-    """The header is the first row that marks a layout, under whichever separator."""
-    widest: list[str] = []
-    top = list(islice(source.lines(), limits.TITLE_ROWS + 1))
-    for separator in sorted(SEPARATORS, key="".join(top).count, reverse=True):
-        for line, cells in _records(source, separator, top):
-            header = Header(source, cells)
-            if layout := header.layout():
-                header.require(layout)
-                return DelimitedExport(source, layout, separator, header, line)
-            widest = max(widest, cells, key=len)
-    raise Header(source, widest).unknown()
+    top = list(islice(source.lines(only_a_look=True), limits.TITLE_ROWS + 1))
+    separators = sorted(SEPARATORS, key="".join(top).count, reverse=True)
+    rows = ((separator, record) for separator in separators for record in _records(source, separator, top))
+    return DelimitedExport(source, *find_header(source, rows))
 
 
-def _records(
-    source: Source, separator: str, lines: list[str] | None = None, *, strict: bool = False
-) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line that it starts on."""
-    reader = csv.reader(lines or source.lines(), delimiter=separator, skipinitialspace=True, strict=strict)
+def find_header(source: Source, rows: Iterable[tuple[str, Record]]) -> tuple[Layout, str, Header, int]:
+    """The first row that marks a layout, with its separator and its line."""
+    passed = []
+    for separator, (line, cells) in rows:
+        header = Header(source, cells)
+        if layout := header.layout():
+            header.require(layout)
+            return layout, separator, header, line
+        passed.append(header)
+    for header in passed:
+        header.reject_other_files()
+    raise max(passed, key=lambda header: sum(map(bool, header.names)), default=Header(source, [])).unknown()
+
+
+def _records(source: Source, separator: str, lines: Iterable[str], *, strict: bool = False) -> Iterator[Record]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:

@@ -23,7 +23,8 @@ class Scan:
     cells: Sequence[str]  # SQL for each of the header's columns
     types: Sequence[DuckDBPyType] | None = None  # None where all are text
     delimited: bool = False  # may hold NULL, empty rows and repeated headers
-    decimal_mark: str = "."  # empty where the file uses both
+    separator: str | None = None  # between cells: it suggests a decimal mark
+    has_stored_dates: bool = False  # a workbook: its spreadsheet chose the order of day and month
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class _Found:
 @dataclass(frozen=True)
 class Skipped(_Found):
     reason: str
+    is_vendors_own: bool = False  # such as a price sheet, which may come with a manifest as an export does
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ class JsonLinesExport(JsonExport):
 
 @dataclass(frozen=True)
 class _RewrittenLines(JsonLinesExport):
-    """Parsed by Python, which takes a byte-order mark and names a broken line."""
+    """Parsed by Python, which takes other encodings and a byte-order mark, and names a broken line."""
 
     scan = JsonExport.scan
 
@@ -82,7 +82,7 @@ def pointers_sql(paths: Iterable[Sequence[str]]) -> str:
 
 def recognise_json(source: Source) -> Export | Skipped:
     if _starts_with_a_row(source):
-        header = _header(source, (row for _, row in islice(_lines(source), _SAMPLE_ROWS)))
+        header = _header(source, (row for _, row in islice(_lines(source, only_a_look=True), _SAMPLE_ROWS)))
         if layout := header.layout():
             return JsonLinesExport(source, layout)
     documents = _documents(source)
@@ -95,6 +95,7 @@ def recognise_json(source: Source) -> Export | Skipped:
         header = _header(source, _rows_under(source, documents, path))
         if layout := header.layout(among) if header.names else next(iter(among), None):
             return JsonExport(source, layout, path)
+        header.reject_other_files()
     header = _header(source, _rows_under(source, documents, ""))
     if layout := header.layout():
         return JsonExport(source, layout)
@@ -107,14 +108,14 @@ def _header(source: Source, rows: Iterable[Row]) -> Header:
 
 def _starts_with_a_row(source: Source) -> bool:
     try:
-        _, row = next(_lines(source))
+        _, row = next(_lines(source, only_a_look=True))
     except Refusal:
         return False
     return not any(_holds(row, path.split(".")) for layout in layouts() for path in layout.rows_at)
 
 
-def _lines(source: Source) -> Iterator[tuple[int, Row]]:
-    for number, line in enumerate(source.lines(), 1):
+def _lines(source: Source, *, only_a_look: bool = False) -> Iterator[tuple[int, Row]]:
+    for number, line in enumerate(source.lines(only_a_look=only_a_look), 1):
         if line.strip():
             row, end = _decode(source, line.strip(), 0, number)
             if not isinstance(row, dict) or end < len(line.strip()):
@@ -123,17 +124,9 @@ def _lines(source: Source) -> Iterator[tuple[int, Row]]:
 
 
 def _documents(source: Source) -> list[Any]:
-    content = bytearray()
-    for chunk in source.chunks():
-        content += chunk
-        if len(content) > limits.JSON_DOCUMENT_BYTES:
-            limit = limits.JSON_DOCUMENT_BYTES // limits.MEGABYTE
-            fault = f"it is not JSON Lines of a known export, and is over the limit of {limit} MB for other JSON"
-            raise source.refusal(fault, "Save it as JSON Lines, with one charge a line.")
-    try:
-        text = content.decode("utf-8-sig").rstrip()
-    except UnicodeDecodeError:
-        raise source.not_utf8() from None
+    fault = "it is not JSON Lines of a known export, and is over {limit} for other JSON"
+    content = source.content(limits.JSON_DOCUMENT_BYTES, fault, "Save it as JSON Lines, with one charge a line.")
+    text = content.decode(source.encoding).rstrip()
     documents, position = [], 0
     while position < len(text):
         document, position = _decode(source, text, position, 1)

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 from billing_assets.engine import identifier, literal
 from billing_assets.ingest.layout import Layout, Tags, options
@@ -11,25 +12,44 @@ from billing_assets.ingest.raw_table import DUCKDB_TYPES, Kind
 from billing_assets.ingest.reading.cells import Cells, Check, child_types
 from billing_assets.ingest.reading.export import Scan
 from billing_assets.ingest.reading.header import given_value
-from billing_assets.ingest.reading.values import Cell, Spelling
+from billing_assets.ingest.reading.values import NUMBERS, TIMES, UNREADABLE_TAGS, Cell, Spelling, largest
+from billing_assets.spreadsheets.styles import DayStyle, NumberStyle
 
 FAILED_CHECK = re.compile(r"Invalid Input Error: check (\d+) failed on row (\d+): (.*)", re.DOTALL)
 _STEP = re.compile(r"\bstep_\d+\b")
 
 
+@dataclass(frozen=True)
+class Shown:
+    """What all of a file's cells show of how it is written. See shown_decimal_mark and shown_day_order."""
+
+    decimal_marks: frozenset[str]
+    day_orders: frozenset[str]
+
+    @property
+    def clear_day_orders(self) -> set[str]:
+        return {order for order in self.day_orders if order.endswith(("day", "month"))}
+
+
 class Query:
-    def __init__(self, scan: Scan, layout: Layout) -> None:
+    """Without `shown`, it reads numbers and days only as vendors write them, which needs no pass of its own."""
+
+    def __init__(self, scan: Scan, layout: Layout, shown: Shown | None = None) -> None:
         self._layout = layout
         self._cells = Cells(scan, layout)
         currencies = [cell.text for column in layout.currencies[:1] for cell in self._sources(column)]
-        self._spelling = Spelling(layout, scan.decimal_mark, _coalesce([*currencies, "'USD'"]))
+        numbers = NumberStyle.of_file(scan.separator, shown.decimal_marks) if shown else None
+        orders = shown.clear_day_orders if shown else set()
+        days = DayStyle.of_file(orders, vendor_writes_month_first=layout.month_first)
+        self._spelling = Spelling(layout, numbers, days, _coalesce([*currencies, "'USD'"]))
+        self._shown_marks: list[str] = []
+        self._shown_orders: list[str] = []
         self._values = {column: self._column(column, kind) for column, kind in layout.table.columns.items()}
         for columns in map(options, layout.required):
             names = " or ".join(cell.name for column in columns for cell in self._sources(column)) or columns[0]
             empty = f"{_coalesce([self._values[column] for column in columns])} is null"
-            self._cells.check(
-                Check(empty, names, None, "is empty", "Every row needs it. Fill it in, or delete the row.")
-            )
+            way_out = f"Every row needs it. {layout.how_to_export or 'Fill it in, or delete the row.'}"
+            self._cells.check(Check(empty, names, None, "is empty", way_out))
         implausible = "coalesce(usage_date not between date '2000-01-01' and date '2099-12-31', true)"
         way_out = "Correct the row's date."
         self._cells.check(Check(implausible, "the day", "usage_date::varchar", "is not from 2000 to 2099", way_out))
@@ -64,6 +84,14 @@ class Query:
             )
         """
 
+    def survey_sql(self) -> str:
+        """One row, with a list for each field of `Shown`."""
+        lists = (
+            f"flatten([{', '.join(f'list(distinct {sql})' for sql in dict.fromkeys(shown))}]::varchar[][])"
+            for shown in (self._shown_marks, self._shown_orders)
+        )
+        return f"select {', '.join(lists)}, count(*) from {self._stepped()}"
+
     def _stepped(self) -> str:
         """The file's charges with every step as a column, in as few layers as the steps' needs allow."""
         relation = f"(select * from {self._cells.scan.relation} where {self._is_a_charge()})"
@@ -93,6 +121,7 @@ class Query:
 
     def _column(self, column: str, kind: Kind) -> str:
         cells = self._sources(column)
+        self._require_twins_to_agree(column, kind)
         if given := given_value(self._layout, column, self._cells.scan.header.source):
             cells.append(Cell(literal(given), column))
         if column in self._layout.tags:
@@ -104,17 +133,31 @@ class Query:
             return self._cells.step(f"with_leading_zeros({value}, {self._layout.id_digits})")
         return value if cells else "null"
 
+    def _require_twins_to_agree(self, column: str, kind: Kind) -> None:
+        """Two spellings of one column are one, as long as no row has different values in them."""
+        for name in self._layout.sources_of(column):
+            for twins in combinations(self._cells.find((name,)), 2):
+                first, second = (cell.text if kind is Kind.JSON else self._value(cell, kind, column) for cell in twins)
+                fault = f"differs from the same row's other column of that name ({twins[1].name})"
+                way_out = "Remove or rename the column that is not meant."
+                self._cells.check(Check(f"{first} <> {second}", twins[0].name, twins[0].text, fault, way_out))
+
     def _value(self, cell: Cell, kind: Kind, column: str) -> str:
         reading = self._spelling.read(cell, kind, column)
         value = self._cells.step(reading.sql)
+        may_settle = cell.type.id == "varchar" and kind in (*NUMBERS, *TIMES)
+        if may_settle and kind in NUMBERS:
+            self._shown_marks.append(f"shown_decimal_mark({cell.sql}, {self._spelling.currency_sql})")
+        elif may_settle:
+            self._shown_orders.append(f"shown_day_order({cell.sql})")
         if reading.fault:
             unread = f"{value} is null and {cell.sql} is not null"
-            self._cells.check(Check(unread, cell.name, cell.text, reading.fault, reading.way_out))
+            self._cells.check(Check(unread, cell.name, cell.text, reading.fault, reading.way_out, may_settle))
         if kind is Kind.MONEY:
-            largest = self._spelling.largest(column)
-            fault = f"is not below the limit of {largest:,}"
+            limit = largest(self._layout, column)
+            fault = f"is not below the limit of {limit:,}"
             way_out = "Check that the columns have not shifted."
-            self._cells.check(Check(f"abs({value}) >= {largest}", cell.name, cell.text, fault, way_out))
+            self._cells.check(Check(f"abs({value}) >= {limit}", cell.name, cell.text, fault, way_out))
         return value
 
     def _tags(self, cells: list[Cell], tags: Tags) -> str:
@@ -152,16 +195,15 @@ class Query:
                 return (
                     f"list_transform({cell.sql}, lambda tag: {{'key': tag.key::varchar, 'value': tag.value::varchar}})"
                 )
-        entries = self._cells.step(f"read_entries({self._cells.step(cell.text)})")
-        way_out = 'Write tags as {"app": "web", "env": "prod"} or as app=web; env=prod.'
-        self._cells.check(Check(f"{entries} is null", cell.name, cell.text, "is not a set of tags", way_out))
-        return entries
+        text = self._cells.step(cell.text)
+        unreadable = f"[{{'key': {literal(UNREADABLE_TAGS)}, 'value': {text}}}]"
+        return self._cells.step(f"coalesce(read_entries({text}), {unreadable})")
 
     def _list(self, cell: Cell, fields: Mapping[str, Kind]) -> str:
         text = self._cells.step(cell.text)
         shape = literal(json.dumps([dict.fromkeys(fields, "varchar")]))
         items = self._cells.step(f"try(from_json({text}, {shape}))")
-        spelling = Spelling(self._layout, ".", "'USD'")
+        spelling = replace(self._spelling, numbers=None)
         members, unread = [], []
         for name, kind in fields.items():
             field = Cell(f"nullif(record[{literal(name)}], '')", name)

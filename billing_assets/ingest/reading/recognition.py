@@ -9,20 +9,24 @@ from billing_assets.errors import Refusal
 from billing_assets.ingest.reading import limits
 from billing_assets.ingest.reading.delimited import SEPARATORS, recognise_delimited
 from billing_assets.ingest.reading.export import Export, Skipped
+from billing_assets.ingest.reading.header import VendorsExtra
 from billing_assets.ingest.reading.json_rows import recognise_json
 from billing_assets.ingest.reading.parquet import recognise_parquet
-from billing_assets.ingest.reading.source import FETCH_AGAIN, Source
+from billing_assets.ingest.reading.source import FETCH_AGAIN, HEAD_BYTES, Source
+from billing_assets.ingest.reading.workbook import recognise_workbook
+from billing_assets.spreadsheets.encodings import SAVE_AS_UTF8, UNKNOWN_ENCODING
+from billing_assets.spreadsheets.workbooks import is_workbook
 
 _SKIPPED_NAMES = {
     r"^(\.|~\$)|\.lock$|^(thumbs\.db|desktop\.ini)$": "a hidden or lock file",
     r"\.(crdownload|part|partial|tmp)$": "an unfinished download",
-    r"^(readme|license)(\.txt)?$|\.(md|rst|html?|docx?|pptx?|odt|sql|ya?ml|toml|py|sh|svg)$": "a document, not a bill",
+    r"^(readme|license)(\.txt)?$": "a document, not a bill",
+    r"\.(md|rst|html?|docx?|pptx?|od[tp]|msg|sql|ya?ml|toml|py|sh|svg)$": "a document, not a bill",
 }
 _SKIPPED_CONTENT = {rb"%PDF-": "a PDF", rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF": "an image"}
-_SAVE_AS_CSV = 'Save the sheet as "CSV UTF-8" and load that.'
 _ZIP = rb"PK(\x03\x04|\x05\x06)"
 _REFUSED_CONTENT = {
-    rb"\xd0\xcf\x11\xe0": ("it is a spreadsheet", _SAVE_AS_CSV),
+    rb"\xd0\xcf\x11\xe0": ("it is a workbook that was packed", "Unpack it first."),
     rb"Obj\x01|ORC[^ -~]": ("it is Avro or ORC", "Export it as Parquet, CSV or JSON Lines."),
     _ZIP + rb"|\x1f\x8b|BZh\d|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!|.{257}ustar[\x00 ]": (
         "it is packed in a way other than one zip or gzip",
@@ -30,11 +34,11 @@ _REFUSED_CONTENT = {
     ),
 }
 _DATA_NAME = re.compile(r"\.(csv|tsv|parquet|zip|gz|json|jsonl|ndjson)$", re.IGNORECASE)
-_JSON_START = re.compile(rb'\s*(\{\s*("|\}|$)|\[\s*(\{|\]|$))')
+_JSON_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\]|$))')
 
 
 def recognise(path: Path, member: str | None = None) -> list[Export | Skipped]:
-    """One entry, or one for each member of a zip unless one is named. Reads little more than the start of each."""
+    """One entry, or one for each member of a zip or sheet of a workbook, unless `member` names one."""
     source = Source(path)
     if skipped := _skipped_by_name(source):
         return [skipped]
@@ -43,6 +47,8 @@ def recognise(path: Path, member: str | None = None) -> list[Export | Skipped]:
             return [Skipped(source, "not a regular file")]
         size = path.stat().st_size
         source.check_size(size, size)
+        if is_workbook(path):
+            return recognise_workbook(path, member)
         with path.open("rb") as file:
             zipped = re.match(_ZIP, file.read(4))
     if not zipped:
@@ -55,8 +61,6 @@ def _members(source: Source) -> list[Source]:
     with source.refusing_damage(), zipfile.ZipFile(source.path) as archive:
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     names = [entry.filename for entry in entries]
-    if {"[Content_Types].xml", "mimetype"}.intersection(names):
-        raise source.refusal("it is a spreadsheet", _SAVE_AS_CSV)
     if len(names) > limits.ZIP_MEMBERS:
         raise source.refusal(f"it holds more than the limit of {limits.ZIP_MEMBERS:,} files", "Unzip it first.")
     if len(set(names)) < len(names):
@@ -73,7 +77,14 @@ def _skipped_by_name(source: Source) -> Skipped | None:
 
 
 def _by_content(source: Source) -> Export | Skipped:
-    head = source.head(2**16).removeprefix(codecs.BOM_UTF8)
+    try:
+        return _by_format(source)
+    except VendorsExtra as extra:
+        return Skipped(source, extra.name, is_vendors_own=True)
+
+
+def _by_format(source: Source) -> Export | Skipped:
+    head = source.head().removeprefix(codecs.BOM_UTF8)
     if head.startswith(b"PAR1"):
         return recognise_parquet(source)
     for pattern, reason in _SKIPPED_CONTENT.items():
@@ -82,28 +93,37 @@ def _by_content(source: Source) -> Export | Skipped:
     for pattern, (fault, way_out) in _REFUSED_CONTENT.items():
         if re.match(pattern, head, re.DOTALL):
             raise source.refusal(fault, way_out)
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise source.not_utf8()
     named_as_data = _DATA_NAME.search(source.name)
-    if not head.strip() and len(head) < 2**15:
+    try:
+        start = _start_of_text(source, head)
+    except Refusal:
+        if named_as_data or _looks_like_a_table(head.decode("latin-1")):
+            raise
+        return Skipped(source, "not a table")
+    if not start.strip() and len(head) < HEAD_BYTES // 2:
         # JSON Lines with no rows is an empty file. Any other format would still have a header.
         if named_as_data and "json" not in source.name.lower():
             raise source.refusal("the file is empty", FETCH_AGAIN)
         return Skipped(source, "empty")
-    if _JSON_START.match(head):
+    if _JSON_START.match(start):
         return recognise_json(source)
-    if named_as_data and b"\0" in head:
-        raise source.not_utf8()
     try:
         return recognise_delimited(source)
     except Refusal:
-        if named_as_data or _looks_like_a_table(head):
+        if named_as_data or _looks_like_a_table(start):
             raise
         return Skipped(source, "not a table")
 
 
-def _looks_like_a_table(head: bytes) -> bool:
-    lines = [line for line in head.splitlines() if line.strip()]
-    if b"\0" in head:
+def _start_of_text(source: Source, head: bytes) -> str:
+    start = head.decode("utf-8" if source.starts_as_utf8 else source.encoding, errors="replace")
+    if "\0" in start:
+        raise source.refusal(UNKNOWN_ENCODING, SAVE_AS_UTF8)
+    return start
+
+
+def _looks_like_a_table(start: str) -> bool:
+    lines = [line for line in re.split("[\r\n]", start) if line.strip()]
+    if "\0" in start:
         return False
-    return any(2 * sum(line.count(mark) >= 3 for line in lines) > len(lines) for mark in SEPARATORS.encode())
+    return any(2 * sum(line.count(mark) >= 3 for line in lines) > len(lines) for mark in SEPARATORS)

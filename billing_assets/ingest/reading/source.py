@@ -17,9 +17,12 @@ from typing import IO, cast
 from billing_assets.engine import literal
 from billing_assets.errors import Refusal
 from billing_assets.ingest.reading import limits
+from billing_assets.spreadsheets.encodings import SAVE_AS_UTF8, UNKNOWN_ENCODING, is_utf8, other_encoding
 
 GZIP = b"\x1f\x8b"
 FETCH_AGAIN = "Download or export it again."
+HEAD_BYTES = 2**16
+_UTF8 = "utf-8-sig"
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,9 @@ class Source:
             stream.seek(0)
             yield cast(IO[bytes], stack.enter_context(gzip.open(stream))) if packed else stream
 
-    def head(self, size: int) -> bytes:
+    def head(self) -> bytes:
         with self._open() as stream:
-            return stream.read(size)
+            return stream.read(HEAD_BYTES)
 
     def chunks(self) -> Iterator[bytes]:
         with self._open() as stream:
@@ -73,26 +76,43 @@ class Source:
                 self.check_size(packed, size)
                 yield chunk
 
-    def lines(self) -> Iterator[str]:
-        """With their line ends, of whichever kind."""
+    def content(self, limit: int, fault: str, way_out: str) -> bytes:
+        """All of it in memory, or a refusal if it has more bytes than `limit`."""
+        content = bytearray()
+        for chunk in self.chunks():
+            content += chunk
+            if len(content) > limit:
+                raise self.refusal(fault.format(limit=f"the limit of {limit // limits.MEGABYTE} MB"), way_out)
+        return bytes(content)
+
+    @cached_property
+    def starts_as_utf8(self) -> bool:
+        head = self.head()
+        return is_utf8([head], is_whole=len(head) < HEAD_BYTES)
+
+    @cached_property
+    def encoding(self) -> str:
+        """Takes a pass over the file, which is spared where DuckDB reads it as UTF-8."""
+        if is_utf8(self.chunks()):
+            return _UTF8
+        content = self.content(limits.OTHER_ENCODING_BYTES, "it is not UTF-8, and is over {limit}", SAVE_AS_UTF8)
+        if encoding := other_encoding(content):
+            return encoding
+        raise self.refusal(UNKNOWN_ENCODING, SAVE_AS_UTF8)
+
+    def lines(self, *, only_a_look: bool = False) -> Iterator[str]:
+        """With their line ends, of whichever kind. For a look at the first ones, the start tells the encoding."""
+        encoding = _UTF8 if only_a_look and self.starts_as_utf8 else self.encoding
         with self._open() as stream:
-            # Bad bytes are let through and then looked for, to name their line.
-            text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+            text = io.TextIOWrapper(stream, encoding=encoding, errors="replace", newline="")
             packed, total = self.path.stat().st_size, 0
             for number, line in enumerate(iter(lambda: text.readline(limits.LINE_BYTES + 1), ""), 1):
-                try:
-                    size = len(line.encode())
-                except UnicodeEncodeError:
-                    raise self.not_utf8(f"line {number}") from None
-                if size > limits.LINE_BYTES:
+                if (size := len(line.encode())) > limits.LINE_BYTES:
                     fault = f"the line is longer than the limit of {limits.LINE_BYTES // limits.MEGABYTE} MB"
                     raise self.refusal(fault, "Load the export as the vendor wrote it.", f"line {number}")
                 total += size
                 self.check_size(packed, total)
                 yield line
-
-    def not_utf8(self, place: str | None = None) -> Refusal:
-        return self.refusal("the text is not UTF-8", 'Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").', place)
 
     def check_size(self, packed: int, unpacked: int) -> None:
         if unpacked > limits.FILE_BYTES:

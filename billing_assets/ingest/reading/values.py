@@ -7,11 +7,20 @@ from duckdb.sqltypes import VARCHAR, DuckDBPyType
 from billing_assets.engine import literal
 from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.raw_table import DUCKDB_TYPES, Kind
+from billing_assets.spreadsheets.styles import DayStyle, NumberStyle
 
 # One line may hold 10^12 of its currency. Quantities, such as bytes, run far higher.
 _LARGEST_AMOUNT = 10**13
 _LARGEST_QUANTITY = 10**24
-_NUMBERS = (Kind.MONEY, Kind.RATE, Kind.INTEGER)
+NUMBERS = (Kind.MONEY, Kind.RATE, Kind.INTEGER)
+TIMES = (Kind.DATE, Kind.TIMESTAMP)
+
+# A cell of tags that cannot be read is kept whole under this key, which the Mapping check looks for.
+UNREADABLE_TAGS = "unreadable_tags"
+
+
+def largest(layout: Layout, column: str) -> int:
+    return _LARGEST_QUANTITY if column in layout.table.quantities else _LARGEST_AMOUNT
 
 
 @dataclass(frozen=True)
@@ -46,17 +55,17 @@ class Spelling:
     """How one file writes its values."""
 
     layout: Layout
-    decimal_mark: str
+    numbers: NumberStyle | None  # None reads plain numbers only, as vendors write them
+    days: DayStyle
     currency_sql: str
 
     def read(self, cell: Cell, kind: Kind, column: str) -> Reading:
-        if kind in _NUMBERS:
+        if kind in NUMBERS:
             way_out = "Write a plain number such as 1234.50, with no thousands mark (1,234 could mean two things)."
             return Reading(self._number(cell, kind), "is not a number that can be read without doubt", way_out)
-        if kind in (Kind.DATE, Kind.TIMESTAMP):
+        if kind in TIMES:
             way_out = "Write dates as 2026-03-31, and times as 2026-03-31T14:00:00Z."
-            if not self.layout.month_first:
-                way_out += " 03/04/2026 is ambiguous: it could be in March or in April."
+            way_out += " 03/04/2026 is ambiguous unless the file's other dates show whether it is in March or April."
             sql = f"({self._time(cell, column)})::{DUCKDB_TYPES[kind]}"
             return Reading(sql, "is not a date that can be read without doubt", way_out)
         if kind is Kind.JSON:
@@ -67,9 +76,6 @@ class Spelling:
             way_out = "Load the export as the vendor wrote it, or import that column into the spreadsheet as text."
             return Reading(f"read_id({cell.text})", "is an id that was rounded as a number", way_out)
         return Reading(cell.text)
-
-    def largest(self, column: str) -> int:
-        return _LARGEST_QUANTITY if column in self.layout.table.quantities else _LARGEST_AMOUNT
 
     def _number(self, cell: Cell, kind: Kind) -> str:
         target = DUCKDB_TYPES[kind]
@@ -84,11 +90,13 @@ class Spelling:
                 direct = f"try_cast({cell.sql} as decimal(18, 12))::{narrow}::{target}"
                 return f"case when abs({cell.sql}) < 1000 then {direct} else {by_digits} end"
             return by_digits
-        plain = f"plain_number({cell.sql}, {literal(self.decimal_mark)}, {self.currency_sql})"
-        spelled = f"case when {cell.sql} is not null then try_cast({plain} as {target}) end"
-        if self.decimal_mark != ".":
-            return spelled
-        return f"coalesce(try_cast({cell.sql} as {narrow})::{target}, {spelled})"
+        if self.numbers is None:
+            # A bare cast would take 1_000.
+            casts = f"coalesce(try_cast({cell.sql} as {narrow})::{target}, try_cast({cell.sql} as {target}))"
+            return f"case when not contains({cell.sql}, '_') then {casts} end"
+        marks = f"{literal(self.numbers.decimal_mark)}, {literal(self.numbers.thousands_mark)}"
+        plain = f"plain_number({cell.sql}, {marks}, {self.currency_sql})"
+        return f"case when {cell.sql} is not null then try_cast({plain} as {target}) end"
 
     def _time(self, cell: Cell, column: str) -> str:
         if cell.type.id == "timestamp with time zone":
@@ -96,4 +104,4 @@ class Spelling:
         if cell.type.id == "date" or cell.type.id.startswith("timestamp"):
             return f"case when isfinite({cell.sql}) then {cell.sql}::timestamp end"
         macro = "read_month" if column in self.layout.months else "read_time"
-        return f"{macro}({cell.text}, {self.layout.month_first})"
+        return f"{macro}({cell.text}, {literal(self.days.day_first)}, {literal(self.days.month_first)})"

@@ -1,4 +1,4 @@
-"""The CSVs of config/, from what people save to typed tables."""
+"""The files of config/, from what people save to typed tables."""
 
 from billing_assets.workspace.config.files import CONFIG_TABLES, ConfigFile
 from billing_assets.workspace.config.reading import Config, read_config, read_rules

@@ -8,14 +8,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
-from billing_assets.workspace.config.spelling import (
-    NumberStyle,
-    narrow,
-    parse_day,
-    parse_month,
-    parse_number,
-    parse_rate,
-)
+from billing_assets.spreadsheets.styles import DayStyle, NumberStyle
+from billing_assets.workspace.config.spelling import narrow, parse_day, parse_month, parse_number, parse_rate
 from billing_assets.workspace.settings.section import currency_code
 from billing_assets.workspace.settings.tags import Tags
 
@@ -30,6 +24,7 @@ _LARGEST_RATE = 10**9
 @dataclass(frozen=True)
 class CellContext:
     numbers: NumberStyle
+    days: DayStyle
     tags: Tags
 
 
@@ -53,18 +48,18 @@ def _rounded(value: Decimal, places: int, largest: int) -> Decimal:
 
 
 def _amount(text: str, info: ValidationInfo) -> Decimal:
-    return _rounded(parse_number(text, _context(info).numbers), 9, _LARGEST_AMOUNT)
+    """In the row's currency, or in US dollars where it has none."""
+    return _rounded(parse_number(text, _context(info).numbers, info.data.get("currency", "USD")), 9, _LARGEST_AMOUNT)
 
 
-def _dollars(text: str, info: ValidationInfo) -> Decimal:
-    if re.search("[€£¥]", text):
-        raise ValueError("Write the amount in US dollars.")
-    return _amount(text, info)
+def _day(text: str, info: ValidationInfo) -> date:
+    return parse_day(text, _context(info).days)
 
 
 def _weight(text: str, info: ValidationInfo) -> Decimal:
-    value = parse_number(text.removesuffix("%").strip(), _context(info).numbers)
-    return _rounded(value / 100 if text.endswith("%") else value, 9, _LARGEST_AMOUNT)
+    if not text.endswith("%"):
+        return _amount(text, info)
+    return _rounded(parse_number(text.removesuffix("%"), _context(info).numbers) / 100, 9, _LARGEST_AMOUNT)
 
 
 def _rate(text: str) -> Decimal:
@@ -124,15 +119,18 @@ def _match_field(text: str) -> str:
 
 def checked_account_id(text: str, vendor: str | None) -> str:
     """An id that a spreadsheet took for a number would match no account, and nothing would say why."""
-    text = re.sub(r"""^(?:'|=")(\d+)"?$""", r"\1", text)  # The two ways to make a spreadsheet keep digits as text.
-    if re.fullmatch(r"\d([.,]\d+[eE]\+?|[eE]\+)\d+|\d+[.,]0+|\d{1,3}([,.\s]\d{3})+([.,]0+)?", text):
+    if re.fullmatch(r"\d([.,]\d+[eE]\+?|[eE]\+)\d+", text):
         raise ValueError(f"A spreadsheet has turned this id into a number. {FORMAT_AS_TEXT}")
+    if re.fullmatch(r"\d{1,3}(,\d{3})+(\.0+)?", text):
+        text = text.replace(",", "")
+    # 123.0 has lost no digit, and '0123 and ="0123" are the two ways to make a spreadsheet keep digits as text.
+    text = re.sub(r"""^(\d+)[.,]0+$|^="(\d+)"$|^'(\d+)$""", r"\1\2\3", text)
     if vendor != "aws":
         return text
     # As in exports: lost zeros are put back, and far shorter ids are placeholders in sample data.
-    if text.isdigit() and len(text) >= AWS_ID_DIGITS - 3:
-        return text.zfill(AWS_ID_DIGITS)
-    return text.replace("-", "") if re.fullmatch(r"\d{4}-\d{4}-\d{4}", text) else text
+    if len(text) > AWS_ID_DIGITS and re.fullmatch(r"\d+([-.\s]\d{3,4}){2,}", text):
+        text = re.sub(r"\D", "", text)
+    return text.zfill(AWS_ID_DIGITS) if text.isdigit() and len(text) >= AWS_ID_DIGITS - 3 else text
 
 
 def _account_id(text: str, info: ValidationInfo) -> str:
@@ -161,11 +159,11 @@ MatchField = Annotated[str, AfterValidator(_match_field)]
 AccountIdOrAny = Annotated[Code, AfterValidator(_account_id)]
 AccountId = Annotated[AccountIdOrAny, NotAny]
 Currency = Annotated[Code, AfterValidator(currency_code)]
-Day = Annotated[date, BeforeValidator(parse_day)]
+Day = Annotated[date, BeforeValidator(_day)]
 Month = Annotated[date, BeforeValidator(parse_month)]
 WholeNumber = Annotated[int, BeforeValidator(_whole_number)]
 Amount = Annotated[Decimal, BeforeValidator(_amount)]
 Quantity = Annotated[Amount, AfterValidator(_not_negative)]
-Dollars = Annotated[Decimal, BeforeValidator(_dollars), AfterValidator(_not_negative)]
+Dollars = Annotated[Amount, AfterValidator(_not_negative)]
 Weight = Annotated[Decimal, BeforeValidator(_weight), AfterValidator(_not_negative)]
 Rate = Annotated[Decimal, BeforeValidator(_rate), Digits(28, 15)]

@@ -11,6 +11,7 @@ from billing_assets.workspace.config import consistency, files
 from billing_assets.workspace.config.table import Table, read_table
 from billing_assets.workspace.folder import Workspace
 
+_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".xls", ".ods")
 _NAMES_THAT_GROUP_ROWS = ("split_id", "budget_id", "metric")
 
 
@@ -34,7 +35,9 @@ def read_config(workspace: Workspace) -> Config:
 def read_rules(path: Path, workspace: Workspace) -> pa.Table:
     """Any file of rules as config_rules, held to the workspace's aliases and taxonomy."""
     if not path.is_file():
-        raise Refusal(f"{path} is not a file.\nName a CSV with the columns of config/{files.RULES.file_name}.")
+        raise Refusal(
+            f"{path} is not a file.\nName a CSV or a workbook with the columns of config/{files.RULES.file_name}."
+        )
     rules = _read(path, str(path), files.RULES, workspace)
     consistency.require_rules_within_taxonomy(rules, _read_own(workspace, files.TAXONOMY))
     return rules.to_arrow()
@@ -43,14 +46,27 @@ def read_rules(path: Path, workspace: Workspace) -> pa.Table:
 def _read_own(workspace: Workspace, file: files.ConfigFile) -> Table:
     path = workspace.config_dir / file.file_name
     label = path.relative_to(workspace.root).as_posix()
-    if path.exists():
-        return _read(path, label, file, workspace)
+    saved_as = [each for suffix in _SUFFIXES if (each := path.with_suffix(suffix)).exists()]
+    if saved_as:
+        labels = (each.relative_to(workspace.root).as_posix() for each in saved_as)
+        return _the_one([_read(each, name, file, workspace) for each, name in zip(saved_as, labels, strict=True)])
     for other in sorted(workspace.config_dir.glob("*")):
         if other.name.lower().startswith(path.stem):
-            raise Refusal(f"{label} is missing, but there is a {other.name}.\nSave that as CSV, named {path.name}.")
+            raise Refusal(f"{label} is missing, but there is a {other.name}.\nName it {path.name} or {path.stem}.xlsx.")
     if not file.may_be_missing:
         raise Refusal(f"{label} is missing.\nPut it back, or run `billing init {workspace.root}` for an empty one.")
     return Table.of_rows(file, label, {})
+
+
+def _the_one(versions: list[Table]) -> Table:
+    """A workbook may stand beside the empty CSV that `billing init` made, or beside a CSV that was saved from it."""
+    first, *others = [table for table in versions if not table.frame.empty] or versions
+    for other in others:
+        if other.frame.to_numpy().tolist() != first.frame.to_numpy().tolist():
+            raise Refusal(
+                f"{first.label} and {other.label} hold different rows.\nMove the outdated one out of config/."
+            )
+    return first
 
 
 def _read(path: Path, label: str, file: files.ConfigFile, workspace: Workspace) -> Table:

@@ -4,46 +4,33 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
 
-_OTHER_MARK = {".": ",", ",": "."}
-_USUAL_DECIMAL_MARK = {",": ".", ";": ","}
+from billing_assets.spreadsheets.styles import CURRENCY_SYMBOLS, DayStyle, NumberStyle
+from billing_assets.spreadsheets.workbooks import StoredNumber
+
 _SPACERS = r"\s'’"
-_NUMBER = {
-    mark: re.compile(
-        rf"(?:[1-9]\d{{0,2}}(?:[{other}{_SPACERS}]\d{{2,3}})*[{other}{_SPACERS}]\d{{3}}|\d+|(?=[{mark}]\d))"
-        rf"(?:[{mark}]\d*)?(?:[eE][+-]?\d{{1,3}})?"
-    )
-    for mark, other in _OTHER_MARK.items()
+_UNGROUPED = r"(?:\d+|(?=[.,]\d))"
+_WHOLE_PART = {
+    ".": rf"[1-9]\d{{0,2}}(?:(?:,\d{{2,3}})*,\d{{3}}|(?:[{_SPACERS}]\d{{3}})+)|{_UNGROUPED}",
+    ",": rf"[1-9]\d{{0,2}}(?:[.{_SPACERS}]\d{{3}})+|{_UNGROUPED}",
 }
-_CURRENCY_SIGN = re.compile(r"\s*[$€£¥]\s*")
+_NUMBER = {
+    mark: re.compile(rf"(?P<whole>{whole})(?:[{mark}](?P<fraction>\d*))?(?P<power>[eE][+-]?\d{{1,3}})?")
+    for mark, whole in _WHOLE_PART.items()
+}
+_ANY_CURRENCY = re.compile(r"[$€£¥₹]|(?<![A-Z])[A-Z]{3}(?![A-Z])")
 
 _MIDNIGHT = re.compile(r"[ T]+(0?0:00(:00(\.0+)?)?|12:00(:00)? ?AM) ?(Z|UTC|\+00(:?00)?)?$", re.IGNORECASE)
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 _DATE_SEPARATORS = re.compile(r"[-/.,\s年月日]+")
-_DAY_FORMATS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_DAY_FIRST, _MONTH_FIRST = ("%d %m %Y",), ("%m %d %Y",)
+_DAY_FORMATS = ("%Y %m %d", *_DAY_FIRST, *_MONTH_FIRST, "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
 _MONTH_FORMATS = ("%Y %m", "%m %Y", "%b %Y", "%B %Y", "%Y %b", "%b %y")
 _EARLIEST_YEAR = 1900
-
-
-@dataclass(frozen=True)
-class NumberStyle:
-    """The decimal marks by which one file's `1,234` and `1.234` may be read."""
-
-    marks_for_comma: str = "."
-    marks_for_point: str = "."
-
-    @classmethod
-    def of_file(cls, separator: str, numbers: Iterable[str]) -> "NumberStyle":
-        """The separator suggests a decimal mark, and numbers such as 12,5 show one. They must not disagree."""
-        shown = {mark for text in numbers if len(found := _readings(text)) == 1 for mark in found}
-        marks = "".join(shown | set(_USUAL_DECIMAL_MARK.get(separator, ""))) or ".,"
-        if separator == ";" and len(shown) != 1:
-            # Unless the file bears out the comma, 1.234 may be a point that was typed by habit.
-            return cls(marks_for_comma=marks, marks_for_point=".,")
-        return cls(marks_for_comma=marks, marks_for_point="." if shown == {"."} else marks)
+_UNSETTLED = DayStyle()
 
 
 def narrow(text: str) -> str:
@@ -51,39 +38,58 @@ def narrow(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 
-def parse_number(text: str, style: NumberStyle) -> Decimal:
+def number_style(separator: str, numbers: Iterable[str]) -> NumberStyle:
+    shown = {mark for text in numbers if len(found := _readings(text.removesuffix("%"))) == 1 for mark in found}
+    return NumberStyle.of_file(separator, shown)
+
+
+def day_style(days: Iterable[str]) -> DayStyle:
+    shown = set()
+    for text in days:
+        if parts := _YEAR_LAST.fullmatch(_without_midnight(text)):
+            first, mark, second, _ = parts.groups()
+            if max(int(first), int(second)) > 12:
+                shown.add(mark + ("day" if int(first) > 12 else "month"))
+    return DayStyle.of_file(shown)
+
+
+def parse_number(text: str, style: NumberStyle, currency: str = "USD") -> Decimal:
+    if isinstance(text, StoredNumber):
+        return Decimal(text)
     readings = _readings(text)
     if not readings:
         raise ValueError("Write a number, such as 1234.50.")
+    own = {currency, CURRENCY_SYMBOLS.get(currency, "$" if currency.endswith("D") else "")}
+    if not own.issuperset(_ANY_CURRENCY.findall(narrow(text))):
+        raise ValueError(f"Write the amount in {'US dollars' if currency == 'USD' else currency}.")
     if len(set(readings.values())) == 1:
         return next(iter(readings.values()))
-    marks = style.marks_for_comma if "," in narrow(text) else style.marks_for_point
-    if len(marks) > 1:
-        small, large = sorted(readings.values(), key=abs)
+    small, large = sorted(readings.values(), key=abs)
+    mark = "," if "," in narrow(text) else "."
+    if mark not in (style.decimal_mark, style.thousands_mark):
         raise ValueError(f"That is ambiguous: it may be {small} or {large}. Write {small}0 or {large}.")
-    return readings[marks]
+    return small if mark == style.decimal_mark else large
 
 
 def parse_rate(text: str) -> Decimal:
     """No currency is worth a thousand dollars, so a lone comma or point is the decimal mark."""
-    return parse_number(text, NumberStyle(marks_for_comma=",", marks_for_point="."))
+    return parse_number(text, NumberStyle(decimal_mark="," if "," in narrow(text) else "."))
 
 
 def _readings(text: str) -> dict[str, Decimal]:
     """The value under each decimal mark with which the text is a number."""
-    text = _CURRENCY_SIGN.sub("", narrow(text)).replace("\N{MINUS SIGN}", "-")
-    if text.startswith("(") and text.endswith(")"):
-        text = "-" + text[1:-1]
-    sign, digits = (text[0], text[1:]) if text.startswith(("-", "+")) else ("", text)
+    text = _ANY_CURRENCY.sub("", narrow(text)).replace("\N{MINUS SIGN}", "-").strip()
+    text = re.sub(r"^\((.*)\)$|^([^-]*)-$", r"-\1\2", text)
+    sign, digits = (text[0], text[1:].strip()) if text.startswith(("-", "+")) else ("", text)
     return {
-        mark: Decimal(sign + re.sub(f"[{other}{_SPACERS}]", "", digits).replace(mark, "."))
-        for mark, other in _OTHER_MARK.items()
-        if _NUMBER[mark].fullmatch(digits)
+        mark: Decimal(f"{sign}0{re.sub('[^0-9]', '', parts['whole'])}.{parts['fraction'] or ''}{parts['power'] or ''}")
+        for mark, pattern in _NUMBER.items()
+        if (parts := pattern.fullmatch(digits))
     }
 
 
-def parse_day(text: str) -> date:
-    days = _possible_days(text)
+def parse_day(text: str, style: DayStyle = _UNSETTLED) -> date:
+    days = _possible_days(text, style)
     if len(days) > 1:
         raise ValueError(f"That is ambiguous: it may be {days[0]} or {days[1]}. Write the date as YYYY-MM-DD.")
     if not days and re.fullmatch(r"\d{5}", text):
@@ -96,21 +102,29 @@ def parse_day(text: str) -> date:
 def parse_month(text: str) -> date:
     """The month's first day, which is also what a spreadsheet turns 2026-03 into."""
     months = _by_formats(re.sub(r"^(\d{4})(0[1-9]|1[0-2])$", r"\1-\2", text), _MONTH_FORMATS)
-    months = months or [day for day in _possible_days(text) if day.day == 1]
+    months = months or [day for day in _possible_days(text, _UNSETTLED) if day.day == 1]
     if len(months) != 1:
         raise ValueError("Write the month as YYYY-MM.")
     return months[0]
 
 
-def _possible_days(text: str) -> list[date]:
-    text = _MIDNIGHT.sub("", narrow(text))
+def _without_midnight(text: str) -> str:
+    return _MIDNIGHT.sub("", narrow(text))
+
+
+def _possible_days(text: str, style: DayStyle) -> list[date]:
+    text = _without_midnight(text)
     if re.fullmatch(r"\d{4}-\d\d-\d\d|\d{8}", text):
         with suppress(ValueError):
             day = date.fromisoformat(text)
             return [day] if day.year >= _EARLIEST_YEAR else []
-    # No country writes dots with the month first.
-    dotted = re.fullmatch(r"\d\d?\. ?\d\d?\. ?\d{4}", text)
-    return _by_formats(text, ("%d %m %Y",) if dotted else _DAY_FORMATS)
+    if not (parts := _YEAR_LAST.fullmatch(text)):
+        return _by_formats(text, _DAY_FORMATS)
+    first, mark, second, year = parts.groups()
+    if mark in style.month_first or (mark not in style.day_first and int(second) > 12):
+        return _by_formats(f"{first} {second} {'20' * (len(year) == 2)}{year}", _MONTH_FIRST)
+    # 25/03/26 finds no format, since its year may stand first.
+    return _by_formats(text, _DAY_FIRST if mark in style.day_first else _DAY_FORMATS)
 
 
 @lru_cache(maxsize=4096)  # strptime is slow, and days repeat

@@ -11,10 +11,11 @@ import pyarrow as pa
 from pydantic import ValidationError
 
 from billing_assets.errors import Refusal
+from billing_assets.spreadsheets.workbooks import StoredNumber
 from billing_assets.workspace.config.cells import CellContext, Digits
 from billing_assets.workspace.config.files import ConfigFile
-from billing_assets.workspace.config.sheet import read_sheet, refuse
-from billing_assets.workspace.config.spelling import NumberStyle
+from billing_assets.workspace.config.sheet import Sheet, read_sheet, refuse
+from billing_assets.workspace.config.spelling import day_style, number_style
 from billing_assets.workspace.settings.tags import Tags
 
 _MONEY = Digits(38, 9)
@@ -51,9 +52,8 @@ class Table:
 
 def read_table(path: Path, label: str, file: ConfigFile, tags: Tags) -> Table:
     sheet = read_sheet(path, label, file)
-    numeric = [name for name, kind in file.column_types.items() if kind in (int, Decimal)]
-    numbers = {cells[name] for cells in sheet.rows.values() for name in numeric if name in cells}
-    context = CellContext(NumberStyle.of_file(sheet.separator, numbers), tags)
+    numbers, days = (_cells_of(sheet, file, kinds) for kinds in ((int, Decimal), (date,)))
+    context = CellContext(number_style(sheet.separator, numbers), day_style(days), tags)
     rows = {}
     for line, cells in sheet.rows.items():
         try:
@@ -61,6 +61,13 @@ def read_table(path: Path, label: str, file: ConfigFile, tags: Tags) -> Table:
         except ValidationError as error:
             raise refuse(label, line, _first_problem(error, cells, file)) from None
     return Table.of_rows(file, label, rows)
+
+
+def _cells_of(sheet: Sheet, file: ConfigFile, kinds: tuple[type, ...]) -> set[str]:
+    """Those that were typed as text. How a workbook stores its numbers says nothing about them."""
+    names = [name for name, kind in file.column_types.items() if kind in kinds]
+    found = (cells[name] for cells in sheet.rows.values() for name in names if name in cells)
+    return {cell for cell in found if not isinstance(cell, StoredNumber)}
 
 
 def _first_problem(error: ValidationError, cells: dict[str, str], file: ConfigFile) -> str:

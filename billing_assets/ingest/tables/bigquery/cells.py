@@ -1,4 +1,8 @@
-"""GoogleSQL that reads one value of a table, whatever its type there. Each gives null for what it cannot read."""
+"""GoogleSQL that reads one value of a table, whatever its type there. Each gives null for what it cannot read.
+
+The spellings are those of reading/values.sql, less the ones that only a whole column can settle: a table is read
+one partition at a time. So there is no decimal comma here, since 1.200 in another partition would be read as 1.2.
+"""
 
 import json
 from dataclasses import dataclass
@@ -8,6 +12,8 @@ from google.cloud.bigquery import SchemaField
 from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.raw_table import Kind
 from billing_assets.ingest.reading.header import fold
+from billing_assets.ingest.reading.values import NUMBERS, TIMES
+from billing_assets.spreadsheets.styles import CURRENCY_SYMBOLS
 
 TYPES = {
     Kind.TEXT: "string",
@@ -20,6 +26,34 @@ TYPES = {
 }
 _OTHER_NAMES = {"FLOAT": "FLOAT64", "INTEGER": "INT64", "RECORD": "STRUCT"}
 _ENTRY = "struct<key string, value string>"
+
+# Patterns of a day's spellings, each with its format once the marks in it are spaces. The first to match is taken.
+_DAY_IN_WORDS = (
+    r"trim(regexp_replace(regexp_replace(day, r'^(\d{4})(\d\d)(\d\d)?$', r'\1 \2 \3'), r'[-/., 年月日]+', ' '))"
+)
+_OVER_12 = r"(?:1[3-9]|[23]\d)"
+_MONTHS = {
+    r"\d{6}|\d{4}[-/]\d\d?": "%Y %m",
+    r"\d\d?/\d{4}": "%m %Y",
+    r"[A-Za-z]{3}-\d\d": "%b %y",
+    r"[A-Za-z]+ \d{4}": "%B %Y",
+}
+_DAYS = {
+    r"\d{8}|\d{4}[-/.年]\d\d?[-/.月]\d\d?日?": "%Y %m %d",
+    r"\d\d?[- ][A-Za-z]+[- ]\d{4}": "%d %B %Y",
+    r"[A-Za-z]+ \d\d?,? \d{4}": "%B %d %Y",
+    r"\d\d?-[A-Za-z]{3}-\d\d": "%d %b %y",
+}
+_VENDORS_SLASHES = {r"\d\d?/\d\d?/\d{4}": "%m %d %Y", r"\d\d?/\d\d?/\d\d": "%m %d %y"}
+_DOTS = {r"\d\d?\. ?\d\d?\. ?\d{4}": "%d %m %Y"}
+_SAME_TWICE = "|".join(f"0?{number}[-/.]0?{number}" for number in range(1, 13))
+_ONE_READING = {
+    rf"(?:{_OVER_12}[-/.]\d\d?|{_SAME_TWICE})[-/.]\d{{4}}": "%d %m %Y",
+    rf"\d\d?[-/.]{_OVER_12}[-/.]\d{{4}}": "%m %d %Y",
+    rf"\d\d?[-/]{_OVER_12}[-/]\d\d": "%m %d %y",
+}
+_CLOCK = r"(?i:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\pZ?(?:[AP]M)? ?(?:Z|UTC|GMT)?(?:[-+][01]\d(?::?[0-5]\d)?)?$)"
+_TIMES = ("%H:%M:%E*S", "%H:%M", "%I:%M:%S%p", "%I:%M%p")
 
 
 def literal(text: str) -> str:
@@ -91,13 +125,19 @@ class Cell:
     def entries(self) -> str:
         """An array of key and value, from any way of writing tags."""
         array, item = self.items_or_json("entry")
-        key, value = (found.text if (found := item.member(name)) else "null" for name in ("key", "value"))
+        key, value = (
+            coalesce([found.text for spelling in (name, name.title()) if (found := item.member(spelling))])
+            for name in ("key", "value")
+        )
         listed = f"array(select {_ENTRY}({key}, {value}) from unnest({array}) as entry with offset as n order by n)"
         if self.items("entry"):
             return listed
         text = self.text
         # Azure leaves out the braces.
         braced = Cell(f"if(starts_with({text}, '\"'), concat('{{', {text}, '}}'), {text})", self.name).document
+        athenas_map = rf"regexp_replace(regexp_extract({text}, r'(?s)^.(.*).$'), r', ([^,= ]+=)', '\x1f\\1')"
+        listed_pairs = rf"replace(rtrim({text}, '; '), if(strpos({text}, ';') > 0, ';', ','), '\x1f')"
+        not_a_pair = r"r'(^|\x1f)\s*(=|[^=\x1f]*(\x1f|$))'"
         return rf"""case
             when {text} is null then array<{_ENTRY}>[]
             when starts_with({text}, 'key:') then array(
@@ -107,42 +147,87 @@ class Cell:
                 from unnest(split(regexp_replace(rtrim(substr({text}, 5), '; '), r';\pZ*key:', '\x1f'), '\x1f')) as pair
                 with offset as n order by n
             )
-            when json_type({braced}) = 'array' then {listed}
+            when json_type({braced}) = 'array' then (
+                select if(logical_or(key is null), null, ifnull(array_agg({_ENTRY}(key, value) order by n), []))
+                from unnest({listed}) with offset as n
+            )
             when json_type({braced}) = 'object' then array(
                 select {_ENTRY}(name, {Cell(f"{braced}[name]", self.name, "JSON").text})
                 from unnest(json_keys({braced}, 1)) as quoted
                 cross join unnest([if(starts_with(quoted, '"'), json_value(quoted), quoted)]) as name
                 order by name
             )
+            when regexp_contains({text}, r'(?s)^\{{[^"=]+=.*\}}$') then {_pairs(athenas_map)}
+            when regexp_contains({text}, r'^[^{{\["]') and not regexp_contains({listed_pairs}, {not_a_pair})
+                then {_pairs(listed_pairs)}
         end"""
 
 
-def read(cell: Cell, kind: Kind, column: str, layout: Layout) -> tuple[str, str | None]:
-    """The value, and what is wrong with a cell that gives none."""
-    if kind in (Kind.MONEY, Kind.RATE, Kind.INTEGER):
-        # By way of its text, a float gives the digits that were meant and not its binary tail.
-        number = f"safe_cast({cell.text} as {TYPES[kind]})"
-        return f"round({number}, 15)" if kind is Kind.RATE else number, "is not a plain number"
-    if kind in (Kind.DATE, Kind.TIMESTAMP):
-        time = _time(cell, is_month=column in layout.months, month_first=layout.month_first)
-        return f"cast({time} as {TYPES[kind]})", "is not a date that can be read without doubt"
+def _pairs(text: str) -> str:
+    """Entries from `key=value` pairs with \\x1f between them."""
+    return f"""array(
+        select {_ENTRY}(trim(regexp_extract(pair, r'^[^=]*')), regexp_extract(pair, r'(?s)=(.*)'))
+        from unnest(split({text}, '\\x1f')) as pair with offset as n order by n
+    )"""
+
+
+def filled(cell: Cell, layout: Layout) -> str:
+    """The cell's text, unless that is how the vendor spells "no value"."""
     text = cell.text
     for spelling in layout.nulls:
         text = f"nullif({text}, {literal(spelling)})"
+    return text
+
+
+def read(cell: Cell, kind: Kind, column: str, layout: Layout, currency_sql: str = "'USD'") -> tuple[str, str | None]:
+    """The value, and what is wrong with a cell that gives none."""
+    if kind in NUMBERS:
+        number = _number(cell, TYPES[kind], currency_sql)
+        return f"round({number}, 15)" if kind is Kind.RATE else number, "is not a plain number"
+    if kind in TIMES:
+        time = _time(cell, is_month=column in layout.months, month_first=layout.month_first)
+        return f"cast({time} as {TYPES[kind]})", "is not a date that can be read without doubt"
+    text = filled(cell, layout)
     if kind is Kind.JSON:
         return f"if({cell.document} is null, nullif(to_json_string({text}), 'null'), nullif({text}, 'null'))", None
     if column in layout.currencies:
         return f"upper(regexp_extract({text}, r'^[A-Za-z]{{3}}$'))", "is not a currency code"
-    if column in layout.ids and cell.type == "FLOAT64":
+    if column not in layout.ids:
+        return text, None
+    if cell.type == "FLOAT64":
         text = f"if(abs({cell.sql}) < 1e15, cast(safe_cast({cell.sql} as int64) as string), null)"
-        return _with_leading_zeros(text, layout), "is an id that was rounded as a number"
-    return _with_leading_zeros(text, layout) if column in layout.ids else text, None
+    return _id(text, layout.id_digits), "is an id that was rounded as a number"
 
 
-def _with_leading_zeros(text: str, layout: Layout) -> str:
-    if not (digits := layout.id_digits):
-        return text
-    return f"if(regexp_contains({text}, r'^[0-9]{{{digits - 3},{digits - 1}}}$'), lpad({text}, {digits}, '0'), {text})"
+def _number(cell: Cell, target: str, currency_sql: str) -> str:
+    # By way of its text, a float gives the digits that were meant and not its binary tail.
+    plain = f"safe_cast({cell.text} as {target})"
+    if cell.type != "STRING":
+        return plain
+    code = f"upper({currency_sql})"
+    symbols = " ".join(f"when '{each}' then '{symbol}'" for each, symbol in CURRENCY_SYMBOLS.items())
+    symbol = f"case {code} {symbols} else if(ends_with({code}, 'D'), '$', '') end"
+    narrow = rf"translate({cell.sql}, '\u00a0\u202f−－．，０１２３４５６７８９', '  --.,0123456789')"
+    bare = f"trim(replace(replace({narrow}, {code}, ''), {symbol}, ''))"
+    signed = rf"regexp_replace({bare}, r'^\(\s*(.*?)\s*\)$|^([^-]*)-$|^-\s*(.*)$', r'-\1\2\3')"
+    grouped = r"[1-9]\d{0,2}(?:(?:,\d{2,3})+,\d{3}|(?:[ \x27’]\d{3})+)(?:\.\d+)?|[1-9]\d{0,2},\d{3}\.\d+"
+    number = rf"regexp_extract({signed}, r'^[-+]?(?:{grouped}|[\d.]+(?:[eE][-+]?\d+)?)$')"
+    return rf"coalesce({plain}, safe_cast(regexp_replace({number}, r'[, \x27’]', '') as {target}))"
+
+
+def _id(text: str, digits: int | None) -> str:
+    grouped = rf"regexp_contains({text}, r'^\d{{1,3}}(,\d{{3}})+(\.00?)?$')"
+    if digits:
+        grouped += rf" or (length({text}) > {digits} and regexp_contains({text}, r'^\d+([-.\pZ]\d{{3,4}}){{2,}}$'))"
+    found = rf"""case
+        when regexp_contains({text}, r'^\d([.,]\d+[eE]\+?|[eE]\+)\d+$') then null
+        when {grouped} then regexp_replace({text}, r'\.00?$|\D', '')
+        else regexp_replace({text}, r'^(\d+)[.,]0+$|^="(\d+)"$|^\x27(\d+)$', r'\1\2\3')
+    end"""
+    if not digits:
+        return found
+    short = rf"regexp_extract({found}, r'^\d{{{digits - 3},{digits - 1}}}$')"
+    return f"coalesce(lpad({short}, {digits}, '0'), {found})"
 
 
 def _time(cell: Cell, *, is_month: bool, month_first: bool) -> str:
@@ -150,11 +235,22 @@ def _time(cell: Cell, *, is_month: bool, month_first: bool) -> str:
         return cell.sql
     if cell.type in ("DATE", "DATETIME"):
         return f"timestamp({cell.sql})"
-    formats = {r"\d{8}": "%Y%m%d", r"\d{4}/\d\d?/\d\d?": "%Y/%m/%d", r"\d{4}-\d\d-\d\dT\d\d:\d\dZ": "%Y-%m-%dT%H:%MZ"}
-    formats |= {r"\d{6}": "%Y%m", r"\d{4}-\d\d": "%Y-%m"} if is_month else {}
-    formats |= {r"\d\d?/\d\d?/\d{4}": "%m/%d/%Y"} if month_first else {}
-    spelled = " ".join(
-        f"when regexp_contains({cell.text}, r'^{pattern}$') then safe.parse_timestamp('{form}', {cell.text})"
+    formats = {**(_MONTHS if is_month else {}), **_DAYS, **(_VENDORS_SLASHES if month_first else _DOTS), **_ONE_READING}
+    days = " ".join(
+        f"when regexp_contains(day, r'^(?:{pattern})$') then safe.parse_date('{form}', words)"
         for pattern, form in formats.items()
     )
-    return f"case {spelled} else safe_cast({cell.text} as timestamp) end"
+    times = ", ".join(
+        f"safe.parse_time('{form}', ifnull(regexp_extract(clock, r'^[\\d:.]+[APM]*'), '0:00'))" for form in _TIMES
+    )
+    offset = r"regexp_replace(ifnull(regexp_extract(clock, r'[-+][\d:]+$'), '+00'), r'(\d\d)(\d\d)$', r'\1:\2')"
+    # A one-item array names its item, so that the SQL for it is written once.
+    spelled = rf"""(
+        select safe.timestamp(datetime(case {days} end, coalesce({times})), {offset})
+        from
+            unnest([regexp_replace({cell.text}, r'{_CLOCK}', '')]) as day,
+            unnest([{_DAY_IN_WORDS}]) as words,
+            unnest([upper(regexp_replace(regexp_extract({cell.text}, r'{_CLOCK}'), r'^[Tt,]|\pZ', ''))]) as clock
+    )"""
+    is_iso = rf"regexp_contains({cell.text}, r'^\d{{4}}-\d\d-\d\d([T ]\d\d:\d\d:\d\d(\.\d{{1,6}})?(Z| UTC)?)?$')"
+    return f"if({is_iso}, safe_cast({cell.text} as timestamp), {spelled})"

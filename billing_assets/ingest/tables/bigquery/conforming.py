@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import combinations
 
 import sqlglot
 from google.cloud.bigquery import SchemaField
@@ -11,8 +12,8 @@ from sqlglot import exp
 from billing_assets.ingest.layout import Tags, options
 from billing_assets.ingest.raw_table import Kind
 from billing_assets.ingest.reading.header import given_value
-from billing_assets.ingest.reading.values import Spelling
-from billing_assets.ingest.tables.bigquery.cells import TYPES, Cell, coalesce, identifier, literal, read
+from billing_assets.ingest.reading.values import UNREADABLE_TAGS, largest
+from billing_assets.ingest.tables.bigquery.cells import TYPES, Cell, coalesce, filled, identifier, literal, read
 from billing_assets.ingest.tables.recognition import Bill
 
 
@@ -35,6 +36,8 @@ class Conformed:
         self._bill, self._layout = bill, bill.layout
         self._cells = [Cell.of(field) for field in schema]
         self._faults: list[str] = []
+        currencies = [cell.text for column in self._layout.currencies[:1] for cell in self._sources(column)]
+        self._currency_sql = coalesce([*currencies, "'USD'"])
         self.values = {
             column: f"cast({self._column(column, kind)} as {TYPES[kind]})"
             for column, kind in self._layout.table.columns.items()
@@ -74,8 +77,11 @@ class Conformed:
         self._faults.append(f"when {failed} then {message}")
 
     def _sources(self, column: str) -> list[Cell]:
+        return self._find(self._layout.sources_of(column))
+
+    def _find(self, names: Sequence[str]) -> list[Cell]:
         cells = {}
-        for position, keys in filter(None, map(self._bill.header.find, self._layout.sources_of(column))):
+        for position, keys in (place for name in names for place in self._bill.header.find_all(name)):
             cell: Cell | None = self._cells[position]
             for key in keys:
                 cell = cell and cell.member(key)
@@ -85,6 +91,9 @@ class Conformed:
 
     def _column(self, column: str, kind: Kind) -> str:
         cells = self._sources(column)
+        for twins in (pair for name in self._layout.sources_of(column) for pair in combinations(self._find([name]), 2)):
+            first, second = (cell.text if kind is Kind.JSON else self._value(cell, kind, column) for cell in twins)
+            self._check(f"{first} != {second}", twins[0].name, twins[0].text, f"differs from {twins[1].name}")
         if given := given_value(self._layout, column, self._bill.header.source):
             cells.append(Cell(literal(given), column))
         if column in self._layout.tags:
@@ -94,20 +103,20 @@ class Conformed:
         return coalesce([self._value(cell, kind, column) for cell in cells])
 
     def _value(self, cell: Cell, kind: Kind, column: str) -> str:
-        value, fault = read(cell, kind, column, self._layout)
+        value, fault = read(cell, kind, column, self._layout, self._currency_sql)
         if fault:
-            self._check(f"{value} is null and {cell.text} is not null", cell.name, cell.text, fault)
+            self._check(f"{value} is null and {filled(cell, self._layout)} is not null", cell.name, cell.text, fault)
         if kind is Kind.MONEY:
-            largest = Spelling(self._layout, ".", "").largest(column)
-            fault = f"is not below the limit of {largest:,}"
-            self._check(f"abs({value}) >= numeric '{largest}'", cell.name, cell.text, fault)
+            limit = largest(self._layout, column)
+            fault = f"is not below the limit of {limit:,}"
+            self._check(f"abs({value}) >= numeric '{limit}'", cell.name, cell.text, fault)
         return value
 
     def _tags(self, cells: list[Cell], tags: Tags) -> str:
-        arrays = [cell.entries for cell in cells]
-        for cell in cells:
-            if not cell.items("entry"):
-                self._check(f"{cell.entries} is null", cell.name, cell.text, "is not a set of tags")
+        arrays = [
+            f"ifnull({cell.entries}, [struct({literal(UNREADABLE_TAGS)} as key, {cell.text} as value)])"
+            for cell in cells
+        ]
         in_columns = [
             f"({literal(cell.name[found.end() :])}, {cell.text})"
             for cell in self._cells
