@@ -1,5 +1,6 @@
 import json
 
+import pyarrow.parquet as pq
 import pytest
 
 from billing_assets_tests.reading import bills
@@ -50,3 +51,8 @@ def test_a_payload_is_always_json(reader):
     payloads = [{"id": 1}, '{"id": 1}', "plain words", "NaN", "", None]
     content = "\n".join(json.dumps(line | {"raw_payload": payload}) for payload in payloads)
     assert reader.column(content, "raw_payload") == ['{"id":1}', '{"id":1}', '"plain words"', '"NaN"', None, None]
+
+
+def test_the_rows_record_which_columns_their_file_lacked(reader):
+    reader.rows("vendor,date,amount,currency,service,tags\nacme,2026-03-01,1,USD,,", "*")
+    assert pq.read_metadata(reader.target).metadata[b"absent"] == b"account_id,resource_id,description"

@@ -63,6 +63,7 @@ def _copy(export: Export, part_id: str, draft: Path, settings: Mapping[str, str]
 def _write(connection: duckdb.DuckDBPyConnection, export: Export, scan: Scan, part_id: str, draft: Path) -> int:
     """A vendor's own file takes one pass. Any other is first surveyed whole, for its decimal mark and day order."""
     as_vendors_write = Query(scan, export.layout)
+    absent = literal(",".join(scan.header.absent_columns(export.layout)))  # for the Deliveries check
 
     @cache
     def survey() -> Shown:
@@ -71,7 +72,7 @@ def _write(connection: duckdb.DuckDBPyConnection, export: Export, scan: Scan, pa
 
     def write(query: Query) -> int:
         try:
-            copy = f"copy ({query.sql(part_id)}) to {literal(draft)} ({_PARQUET})"
+            copy = f"copy ({query.sql(part_id)}) to {literal(draft)} ({_PARQUET}, kv_metadata {{absent: {absent}}})"
             return int(connection.execute(copy).fetchall()[0][0])
         except duckdb.Error as error:
             if not (failed := FAILED_CHECK.match(str(error))):

@@ -70,8 +70,12 @@ class Header:
         ]
         return max(marked, key=self._rank, default=None)
 
+    def absent_columns(self, layout: Layout) -> list[str]:
+        """Those of the raw table for which the file has no column."""
+        return [column for column in layout.table.columns if not any(map(self.has, layout.sources_of(column)))]
+
     def _rank(self, layout: Layout) -> tuple[int, ...]:
-        filled = sum(any(map(self.has, layout.sources_of(column))) for column in layout.table.columns)
+        filled = len(layout.table.columns) - len(self.absent_columns(layout))
         return not layout.last_resort, len(layout.signature), layout.file_name is not None, filled
 
     def require(self, layout: Layout) -> None:
