@@ -24,6 +24,10 @@ def identifier(name: str) -> str:
 
 
 def hash_sql(texts: Sequence[str], others: Sequence[str] = ()) -> str:
-    """64 bits that stand for a row. Each text is hashed twice, for the reason given in macros/dialect/text.sql."""
+    """64 bits that stand for a row. They tell one version of a day from the next, and never name anything.
+
+    DuckDB hardly mixes every eighth byte of a text: `bucket-a-shard-a-eu` and `bucket-f-shard-l-eu` collide. So each
+    text is hashed again, four bytes along. It hardly mixes the last column either, which a sum of hashes needs.
+    """
     shifted = [f"'____' || {text}" for text in texts]
-    return f"hash({', '.join([*others, *texts, *shifted])})"
+    return f"hash(hash({', '.join([*others, *texts, *shifted])}))"

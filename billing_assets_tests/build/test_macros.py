@@ -5,7 +5,6 @@ import subprocess
 from decimal import Decimal
 
 from billing_assets.build.project import DBT_COMMAND, dbt_environment
-from billing_assets_tests.support import NEAR_TEXTS
 
 QUERY = """
 with tagged as (
@@ -30,11 +29,6 @@ def show(site, query):
     done = subprocess.run(command, cwd=folder, env=dbt_environment(folder), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
     return json.loads(done.stdout)["show"]
-
-
-def test_texts_that_differ_in_any_two_places_have_different_fingerprints(built):
-    query = "select count(distinct {{ fingerprint(['text']) }}) as fingerprints from (" + NEAR_TEXTS + ")"
-    assert show(built, query) == [{"fingerprints": 276 * 26 * 26}]
 
 
 def test_tags_pivot_to_columns_and_money_is_exact_at_its_limits(built):

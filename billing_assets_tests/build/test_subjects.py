@@ -35,28 +35,29 @@ def test_a_subject_is_stored_while_any_day_has_a_line_of_it(built):
     assert built.rows(stored) == [("b",), ("c",)]
 
 
-def test_lines_without_a_row_number_keep_their_subjects(built, tmp_path, monkeypatch):
-    def unnumber(sql):
-        unnumbered = "(select * replace (if(resource_id = 'vm', source_row, null) as source_row) from charges)"
-        return sql.removesuffix("charges\n") + unnumbered
+def test_lines_that_share_a_quick_hash_keep_their_own_text_and_hooks_run(built, tmp_path, monkeypatch):
+    """The edit makes the SKU follow the amount, which raw's hash of the text cannot know."""
+    config = """{{ config(
+        pre_hook="create or replace table hooked as select 'before' as step",
+        post_hook="insert into hooked select 'after ' || count(*) from {{ this }}",
+        persist_docs={'relation': true, 'columns': true},
+        grants={'select': ['analyst']},
+    ) }}"""
 
-    monkeypatch.setenv("BILLING_DBT_PROJECT", str(edited_project(tmp_path / "dbt", "int_aws_cost.sql", unnumber)))
-    built.write("april.csv", as_csv([cur_line("2026-04-01", cost, resource_id=f"r{cost}") for cost in (1, 2)]))
-
-    built.billing("run", "april.csv")
-
-    lines = "select resource_id, count(source_row), sum(cost_usd) from billing_norm.fact_cost_line_items group by 1"
-    assert sorted(built.rows(lines)) == [("r1", 0, 1), ("r2", 0, 2), ("vm", 3, 700)]
-
-
-def test_an_edited_project_may_describe_lines_by_their_amounts_and_days(built, tmp_path, monkeypatch):
     def describe(sql):
-        return sql.replace("        sku,", "        if(cost_net > 150, 'large', 'small') as sku, 1 as \"Cost Center\",")
+        by_amount = "        if(cost_net > 150, 'large', 'small') as sku, 1 as \"Cost Center\","
+        return config + sql.replace("        sku,", by_amount)
 
     project = edited_project(tmp_path / "dbt", "fact_cost_line_items.sql", describe)
     monkeypatch.setenv("BILLING_DBT_PROJECT", str(project))
+    built.configure("dim_cost_allocation_rules.csv", "a,1,aws,sku,large,,web,,,")
+    built.write("april.csv", as_csv([cur_line("2026-04-01", 8, resource_id="alone")]))
 
-    built.billing("run")
+    built.billing("run", "april.csv")
 
-    by_sku = 'select sku, "Cost Center", sum(cost_usd) from billing_attrib.fact_cost_attributed group by all order by 1'
-    assert built.rows(by_sku) == [("large", 1, 600), ("small", 1, 100)]
+    by_sku = 'select sku, app, "Cost Center", sum(cost_usd) from billing_attrib.fact_cost_attributed group by all'
+    assert sorted(built.rows(by_sku)) == [("large", "web", 1, 600), ("small", "unknown", 1, 100 + 8)]
+    assert built.rows("from billing.main.hooked") == [("before",), ("after 4",)]
+    assert "One row per charge" in built.value(
+        "select comment from duckdb_views() where view_name = 'fact_cost_line_items'"
+    )

@@ -90,7 +90,7 @@ def test_raw_totals_equal_the_attributed_ones_exactly(billed):
 
 @pytest.mark.parametrize("name", BILLS)
 def test_each_line_keeps_the_text_that_its_model_gave_it(billed, name):
-    """Lines with one subject_key share their text, so a key that misses a difference would show here."""
+    """The fact stores text once per subject, and must give each line its own back."""
     columns = """
         source_file, source_row, vendor, service_family, sku, region, resource_id, usage_unit, charge_type, currency,
         pricing_model, commitment_id, commitment_status, labels::varchar, coalesce(tags_flat::varchar, '{}')

@@ -1,8 +1,7 @@
 {#
     The select list that ends every int_<vendor>_cost model: the same columns, in the same order and types.
     The step before it must have every column, but for the optional ones, which it names in `extras`.
-    `text_key` names raw's hash of the row's text. It spares hashing the subject columns, so give it only if
-    those follow from that text alone, and from no amount, date or other row.
+    `text_key` names raw's hash of the row's text, which spares hashing it again for `text_hint`. It affects only speed.
 #}
 {% macro line_item_columns(extras=[], text_key=none) -%}
     {%- set required = {
@@ -37,7 +36,7 @@
     {%- endfor -%}
     {%- set subject = [] -%}
     {%- for name in subject_columns() %}{% do subject.append(values[name]) %}{% endfor %}
-    {{ text_key if text_key and raw_has_text_key() else fingerprint(subject) }} as subject_key
+    {{ text_key if text_key and raw_has_text_key() else text_hint(subject) }} as text_hint
 {%- endmacro %}
 
 
@@ -49,15 +48,6 @@
         'tags_flat', 'account_key_preferred', 'account_key_fallback', 'unknown_code',
     ]) }}
 {% endmacro %}
-
-
-{#
-    The fact's subject key. The one from the vendor's model is quicker, but holds only while nothing that it misses
-    changes a subject column. Tests hold the shipped project to that; a user's own copy hashes the final columns.
-#}
-{% macro final_subject_key() -%}
-    {{ fingerprint(subject_columns()) if execute and env_var('BILLING_DBT_PROJECT', '') else 'subject_key' }}
-{%- endmacro %}
 
 
 {% macro money_columns() %}

@@ -7,7 +7,7 @@ from typing import Any
 from billing_assets.warehouse.interface import Result
 
 _JSON_COLUMNS = ("labels", "tags_flat", "Tags")  # BigQuery sorts the keys
-_ENGINE_OWN = ("subject_key", "text_key")  # hashes, which each engine takes in its own way
+_ENGINE_OWN = ("subject_key", "text_hint", "text_key")  # hashes, which each engine takes in its own way
 
 
 def difference(duckdb: Result, bigquery: Result) -> str | None:

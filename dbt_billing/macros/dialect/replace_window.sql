@@ -77,8 +77,11 @@
     {% set target_relation = this.incorporate(type='table') %}
     {% set existing = load_cached_relation(this) %}
     {% set window = config.get('meta')['window'] %}
+    {% set is_new = existing is none or not existing.is_table or should_full_refresh() %}
+    {{ run_hooks(pre_hooks, inside_transaction=false) }}
+    {{ run_hooks(pre_hooks, inside_transaction=true) }}
     {% call statement('main') %}
-        {% if existing is none or not existing.is_table or should_full_refresh() %}
+        {% if is_new %}
             {% if existing is not none and existing.is_view %}drop view {{ existing }};{% endif %}
             create or replace table {{ target_relation }} as ({{ compiled_code }}
             )
@@ -89,6 +92,10 @@
             )
         {% endif %}
     {% endcall %}
+    {% do apply_grants(target_relation, config.get('grants'), should_revoke(existing, is_new)) %}
+    {% do persist_docs(target_relation, model) %}
+    {{ run_hooks(post_hooks, inside_transaction=true) }}
     {% do adapter.commit() %}
+    {{ run_hooks(post_hooks, inside_transaction=false) }}
     {{ return({'relations': [target_relation]}) }}
 {% endmaterialization %}

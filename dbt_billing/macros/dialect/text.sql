@@ -25,25 +25,33 @@
 {%- endmacro %}
 
 
-{# 64 bits that stand for these text columns. The value differs between engines. #}
-{% macro fingerprint(columns) -%}
-    {{ return(adapter.dispatch('fingerprint')(columns)) }}
+{# 128 bits of the SHA-256 of these columns: too many for two texts to share. The value differs between engines. #}
+{% macro text_digest(columns) -%}
+    {{ return(adapter.dispatch('text_digest')(columns)) }}
 {%- endmacro %}
 
-{#
-    hash() takes text eight bytes at a time, and hardly mixes the last of the eight: `bucket-a-shard-a-eu` and
-    `bucket-f-shard-l-eu` collide. So each text is hashed again, four bytes along. MD5 takes three times as long.
-#}
-{% macro duckdb__fingerprint(columns) -%}
-    hash({{ columns | join(', ') }}{% for column in columns %}, '____' || {{ column }}{% endfor %})
+{% macro duckdb__text_digest(columns) -%}
+    cast(left(sha256(to_json([
+        {%- for name in columns %}cast({{ name }} as varchar), {% endfor -%}
+    ])), 32) as uuid)
 {%- endmacro %}
 
-{% macro bigquery__fingerprint(columns) -%}
-    farm_fingerprint(to_json_string(struct({{ columns | join(', ') }})))
+{% macro bigquery__text_digest(columns) -%}
+    to_hex(substr(sha256(to_json_string(struct({{ columns | join(', ') }}))), 1, 16))
 {%- endmacro %}
 
 
-{# Whether raw rows carry `text_key`, a fingerprint of their text. #}
+{# A quick hash of these columns, which two texts may share. It only speeds up window_of_lines, on DuckDB. #}
+{% macro text_hint(columns) -%}
+    {{ return(adapter.dispatch('text_hint')(columns)) }}
+{%- endmacro %}
+
+{% macro duckdb__text_hint(columns) %}hash({{ columns | join(', ') }}){% endmacro %}
+
+{% macro bigquery__text_hint(columns) %}0{% endmacro %}
+
+
+{# Whether raw rows carry `text_key`, a quick hash of their text. #}
 {% macro raw_has_text_key() -%}
     {{ return(adapter.dispatch('raw_has_text_key')()) }}
 {%- endmacro %}

@@ -37,12 +37,12 @@ models:
       - {name: account_key_preferred, data_type: text, description: '{{ doc("account_key_preferred") }}'}
       - {name: account_key_fallback, data_type: text, description: '{{ doc("account_key_fallback") }}'}
       - {name: unknown_code, data_type: text, description: '{{ doc("unknown_code") }}'}
-      - {name: subject_key, data_type: integer, description: '{{ doc("subject_key") }}'}
       - {name: source_line_item_id, data_type: text, description: '{{ doc("source_line_item_id") }}'}
       - {name: source_file, data_type: text, description: '{{ doc("source_file") }}'}
       - {name: source_row, data_type: integer, description: '{{ doc("source_row") }}'}
       - {name: delivery_id, data_type: text, description: '{{ doc("delivery_id") }}'}
       - {name: loaded_at, data_type: timestamp, description: '{{ doc("loaded_at") }}'}
+      - {name: subject_key, data_type: text, description: '{{ doc("subject_key") }}'}
       - {name: env, data_type: text, description: '{{ doc("env") }}'}
       - {name: app, data_type: text, description: '{{ doc("app") }}'}
       - {name: attributed_service, data_type: text, description: '{{ doc("attributed_service") }}'}

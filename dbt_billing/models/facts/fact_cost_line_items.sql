@@ -1,6 +1,7 @@
 {{ config(schema='billing_norm') }}
 {{ replace_window(stage='lines', cluster_by=['vendor', 'service', 'resource_id']) }}
 {{ store_subjects_once() }}
+{{ config(pre_hook="{{ save_last_good('lines') }}") }}
 
 -- One row per charge. The only place where vendors meet.
 with charges as (
@@ -64,7 +65,7 @@ lines as (
         account_key_preferred,
         account_key_fallback,
         unknown_code,
-        subject_key,
+        text_hint,
         source_line_item_id,
         source_file,
         source_row,
@@ -73,5 +74,4 @@ lines as (
     from rated
 )
 
-select * replace ({{ final_subject_key() }} as subject_key)
-from lines
+{{ with_subject_key('lines') }}

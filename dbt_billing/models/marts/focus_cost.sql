@@ -28,7 +28,7 @@ with lines as (
                 then service_family
             else service_category
         end as category
-    from {{ ref('fact_cost_attributed') }}
+    from {{ ref('int_passed_lines') }}
 )
 
 select

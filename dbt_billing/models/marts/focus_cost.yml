@@ -2,7 +2,7 @@ models:
   - name: focus_cost
     description: >-
       One row per charge, as FOCUS 1.0, with the attribution in `x_` columns. Loading an export of it gives the same
-      totals. It is a view of `fact_cost_attributed`, so it also shows days that a check has blocked.
+      totals.
     config:
       meta: {published: false}
     columns:

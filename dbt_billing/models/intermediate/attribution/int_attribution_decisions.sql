@@ -1,4 +1,5 @@
 {{ replace_window(cluster_by=['subject_key']) }}
+{{ config(pre_hook="{{ save_last_good('attribution') }}") }}
 
 -- One row per subject and day. The only place where ownership is decided; each field takes its first source.
 with rules as (

@@ -1,4 +1,5 @@
 {{ replace_window(cluster_by=['vendor', 'service']) }}
+{{ config(post_hook="{{ drop_last_good([ref('fact_cost_line_items'), ref('int_attribution_decisions')]) }}") }}
 
 -- The gate: the marts are built from this table, and it holds only days that passed every blocking check.
 -- dbt makes a model wait for a test when all the test's inputs are upstream of it.

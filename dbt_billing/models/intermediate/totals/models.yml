@@ -11,6 +11,11 @@ models:
     description: >-
       The finest roll-up, from which the marts are built. It holds only days that passed every blocking check.
 
+  - name: int_passed_lines
+    description: >-
+      The attributed lines, for marts that need every line. While a check blocks a day, it keeps
+      that day's last good lines.
+
   - name: int_cost_monthly
     description: >-
       The same by month, without the resource.

@@ -1,0 +1,99 @@
+{#
+    Stores a model of lines as subject_storage.sql describes. Like `window`, it replaces the days of its run in one
+    transaction.
+#}
+{% materialization window_of_lines, adapter='duckdb' %}
+    {% set view = this.incorporate(type='view') %}
+    {% set subjects, rest = stored_part(this, 'subjects'), stored_part(this, 'rest') %}
+    {% set window = config.get('meta')['window'] %}
+    {% set existing = load_cached_relation(this) %}
+    {% set is_whole = existing is not none and existing.is_view and exists_now(subjects) and exists_now(rest) %}
+    {% set is_new = not is_whole or should_full_refresh() %}
+    {% if existing is not none and existing.is_view and not is_whole %}
+        {% do adapter.drop_relation(existing) %}
+    {% endif %}
+
+    {{ run_hooks(pre_hooks, inside_transaction=false) }}
+    {{ run_hooks(pre_hooks, inside_transaction=true) }}
+    {% call statement('main') %}
+        {% if is_new %}
+            {% if existing is not none %}drop {{ existing.type }} if exists {{ existing }};{% endif %}
+            {{ create_line_storage(view, subjects, rest, run_query('describe ' ~ compiled_code)) }}
+        {% else %}
+            delete from {{ rest }}
+            where {{ partition_filter(window['column'], window['stage'], window['whole_months']) }};
+            delete from {{ subjects }} where subject_key not in (select distinct subject_key from {{ rest }});
+        {% endif %}
+        {{ insert_lines('(' ~ compiled_code ~ '\n)', subjects, rest) }}
+    {% endcall %}
+    {% do apply_grants(view, config.get('grants'), should_revoke(existing, is_new)) %}
+    {% do persist_docs(view, model) %}
+    {{ run_hooks(post_hooks, inside_transaction=true) }}
+    {% do adapter.commit() %}
+    {{ run_hooks(post_hooks, inside_transaction=false) }}
+    {{ return({'relations': [view]}) }}
+{% endmaterialization %}
+
+
+{% macro create_line_storage(view, subjects, rest, model_columns) %}
+    {%- set columns = model_columns | rejectattr('column_name', 'eq', 'text_hint') | list %}
+    create schema if not exists {{ rest.schema }};
+    {%- for table in [subjects, rest] %}
+    create or replace table {{ table }} (
+        {%- for column in columns %}
+        {%- set name = column['column_name'] %}
+        {%- if name == 'subject_key' or (name in subject_columns()) == (table == subjects) %}
+        {#- Line ids are random, so compressing them costs much and saves little. #}
+        {{ adapter.quote(name) }} {{ column['column_type'] }}
+        {{- ' using compression uncompressed' if name == 'source_line_item_id' }},
+        {%- endif %}
+        {%- endfor %}
+    );
+    {%- endfor %}
+    create view {{ view }} as
+    select {% for column in columns %}{{ adapter.quote(column['column_name']) }}, {% endfor %}
+    from {{ rest }} inner join {{ subjects }} using (subject_key);
+{% endmacro %}
+
+
+{#
+    A SHA-256 for each of ten million lines is slow, so it is taken once per subject, and a line finds its subject by
+    `text_hint`, a quick hash. The hint is never trusted: the first statement compares the text of every line, and
+    where a hint turns out to stand for two texts, its lines each get their own SHA-256.
+#}
+{% macro insert_lines(lines, subjects, rest) %}
+    {%- set text = subject_columns() | join(', ') %}
+    create temp table found_subjects as
+    select
+        *,
+        {{ text_digest(subject_columns()) }} as subject_key,
+        count(*) over (partition by text_hint) = 1 as is_only_text
+    from (select distinct text_hint, {{ text }} from {{ lines }});
+
+    insert into {{ subjects }} by name
+    select distinct subject_key, {{ text }}
+    from found_subjects anti join {{ subjects }} using (subject_key);
+
+    insert into {{ rest }} by name
+    select lines.* exclude (text_hint, subject_key, {{ text }}), found.subject_key
+    from {{ lines }} as lines
+    inner join found_subjects as found on lines.text_hint is not distinct from found.text_hint and found.is_only_text;
+
+    insert into {{ rest }} by name
+    select * exclude (text_hint, {{ text }})
+    from {{ lines }} as lines
+    semi join found_subjects as found
+        on lines.text_hint is not distinct from found.text_hint and not found.is_only_text;
+
+    drop table found_subjects;
+{% endmacro %}
+
+
+{# dbt's cache knows only the schemas of models, as they were when the run began. #}
+{% macro exists_now(relation) %}
+    {% set found = run_query(
+        "select 1 from information_schema.tables where table_catalog = current_database()"
+        ~ " and table_schema = '" ~ relation.schema ~ "' and table_name = '" ~ relation.identifier ~ "'"
+    ) %}
+    {{ return(found | length > 0) }}
+{% endmacro %}
