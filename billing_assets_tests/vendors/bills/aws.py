@@ -111,11 +111,25 @@ _NET_PLAN = [
     for cost, net, used in ((30, 20, 21), (0, 0, 29))
 ] + [_line("SavingsPlanCoveredUsage", 0, savings_plan_net_savings_plan_effective_cost=14)]
 
+# As if a filter had left out part of the negation.
+_PARTLY_NEGATED = [
+    _line(
+        "SavingsPlanCoveredUsage",
+        10,
+        savings_plan_savings_plan_effective_cost=7,
+        line_item_usage_amount=24,
+        pricing_unit="Hrs",
+        **_PLAN,
+    ),
+    _line("SavingsPlanNegation", -6, line_item_usage_amount=24, **_PLAN),
+]
+
 BILL = Bill(
     files={
         "athena.csv": as_csv(_ATHENA),
         "legacy.csv": _LEGACY,
         "cur2.csv": _CUR_2,
+        "partly-negated.csv": _report("000000000199", _PARTLY_NEGATED),
         "no-commitment-columns.csv": _report("000000000104", [*_PLAN_AS_BILLED, _line("RIFee", 50, "aws-as-billed")]),
         "plan-columns.csv": _report("000000000105", [*_NET_PLAN, *_RESERVATION_AS_BILLED]),
         "reservation-columns.csv": _report(
@@ -137,6 +151,7 @@ BILL = Bill(
         Total("aws", "000000000105", "USD", 6, None, 280, 0, 270, 271, 270, 271),
         # Billed: 470 + 300. Amortized: the plan's 470 as billed, and 8.
         Total("aws", "000000000106", "USD", 6, None, 770, 0, 770, 478, 770, 478),
+        Total("aws", "000000000199", "USD", 2, None, 4, 0, 4, 7, 4, 7),
     ),
     lines={
         "aws-spot": {"pricing_model": "spot", "payer_account_id": "000000000100", "ucm_service": "Virtual machines"},

@@ -69,3 +69,17 @@
     {#- json_keys quotes a key that has special characters. #}
     cross join unnest([if(starts_with(quoted_key, '"'), json_value(quoted_key), quoted_key)]) as entry_key
 {%- endmacro %}
+
+
+{# One top-level member of a stored JSON object, as text. #}
+{% macro json_member(document, key) -%}
+    {{ return(adapter.dispatch('json_member')(document, key)) }}
+{%- endmacro %}
+
+{% macro duckdb__json_member(document, key) -%}
+    json_extract_string({{ document }}, '$.{{ key }}')
+{%- endmacro %}
+
+{% macro bigquery__json_member(document, key) -%}
+    json_value({{ document }}, '$.{{ key }}')
+{%- endmacro %}

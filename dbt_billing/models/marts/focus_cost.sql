@@ -1,6 +1,6 @@
 {{ config(materialized='view') }}
 
--- One row per charge, as FOCUS 1.0, which fixes the case of the column names.
+-- The charges as FOCUS 1.2, which fixes the case of the column names.
 -- noqa: disable=CP02
 with lines as (
     select
@@ -12,69 +12,100 @@ with lines as (
             when 'alibaba' then 'Alibaba Cloud'
             else vendor
         end as provider,
-        -- FOCUS lets usage name a commitment only together with its status.
-        case
-            when commitment_status is not null then coalesce(commitment_id, 'unknown')
-            when charge_type = 'purchase' then commitment_id
-        end as discount_id,
-        -- A line that came as FOCUS has its vendor's category as its family.
-        case
-            when
-                service_category = 'Other' and service_family in (
-                    'AI and Machine Learning', 'Analytics', 'Business Applications', 'Compute', 'Databases',
-                    'Developer Tools', 'Identity', 'Integration', 'Internet of Things', 'Management and Governance',
-                    'Media', 'Migration', 'Mobile', 'Multicloud', 'Networking', 'Security', 'Storage', 'Web'
-                )
-                then service_family
-            else service_category
-        end as category
-    from {{ ref('int_passed_lines') }}
+        -- A charge without a quantity is one of itself.
+        case when charge_type = 'tax' then null when has_quantity then usage_amount when is_priced then 1 end
+            as quantity,
+        case when has_quantity then coalesce({{ focus_unit('usage_unit') }}, 'Units') else 'Units' end as unit,
+        charge_type = 'usage' and row_kind != 'unused' as is_consumed,
+        case when is_priced then coalesce(sku, service) when charge_type != 'tax' and row_kind = 'charge' then sku end
+            as sku_id
+    from {{ ref('int_focus_charges') }}
+),
+
+priced as (
+    select
+        *,
+        case when is_priced then coalesce({{ divide_money('list_cost', 'quantity') }}, 0) end as list_price,
+        case when is_priced then coalesce({{ divide_money('contracted_cost', 'quantity') }}, 0) end as contracted_price
+    from lines
 )
 
 select
+    {{ json_member('labels', 'zone') }} as AvailabilityZone,
     cost_net as BilledCost,
     payer_account_id as BillingAccountId,
-    {{ cast_as('null', 'text') }} as BillingAccountName,
+    payer_account_id as BillingAccountName,
+    'Billing Account' as BillingAccountType,
     currency as BillingCurrency,
     {{ cast_as('billing_period', 'timestamp') }} as BillingPeriodStart,
     {{ cast_as(month_start(add_days('billing_period', 31)), 'timestamp') }} as BillingPeriodEnd,
     upper(substr(charge_type, 1, 1)) || substr(charge_type, 2) as ChargeCategory,
     case when charge_type = 'adjustment' and billing_period > usage_month then 'Correction' end as ChargeClass,
-    coalesce(sku, service) as ChargeDescription,
-    case
-        when charge_type = 'usage' then 'Usage-Based'
-        when commitment_status is not null then 'Recurring'
-        else 'One-Time'
-    end as ChargeFrequency,
+    case row_kind
+        when 'unused' then 'Unused commitment'
+        when 'remainder' then 'Billed for covered usage, and not negated'
+        else coalesce(sku, service)
+    end as ChargeDescription,
+    case when charge_type = 'usage' then 'Usage-Based' when row_kind = 'fee' then 'Recurring' else 'One-Time' end
+        as ChargeFrequency,
     usage_start as ChargePeriodStart,
     coalesce(usage_end, {{ cast_as(add_days('usage_date', 1), 'timestamp') }}) as ChargePeriodEnd,
-    discount_id as CommitmentDiscountId,
+    case when commitment_id is null then null when is_savings_plan then 'Spend' else 'Usage' end
+        as CommitmentDiscountCategory,
+    commitment_id as CommitmentDiscountId,
+    commitment_id as CommitmentDiscountName,
+    case when commitment_id is null then null when charge_type = 'purchase' then cost_net else cost_amortized end
+        as CommitmentDiscountQuantity,
     case commitment_status when 'used' then 'Used' when 'unused' then 'Unused' end as CommitmentDiscountStatus,
-    case when charge_type = 'usage' then usage_amount end as ConsumedQuantity,
-    case when charge_type = 'usage' then usage_unit end as ConsumedUnit,
-    case when commitment_status = 'used' then coalesce(cost_list, cost_amortized) else cost_unblended end
-        as ContractedCost,
+    case when commitment_id is null then null when is_savings_plan then 'Savings Plan' else 'Reservation' end
+        as CommitmentDiscountType,
+    case when commitment_id is not null then currency end as CommitmentDiscountUnit,
+    case when is_consumed then quantity end as ConsumedQuantity,
+    case when is_consumed then unit end as ConsumedUnit,
+    contracted_cost as ContractedCost,
+    contracted_price as ContractedUnitPrice,
     cost_amortized as EffectiveCost,
+    {{ cast_as('null', 'text') }} as InvoiceId,
     provider as InvoiceIssuerName,
-    coalesce(cost_list, case when commitment_status = 'used' then cost_amortized else cost_unblended end) as ListCost,
+    list_cost as ListCost,
+    list_price as ListUnitPrice,
     case
-        when charge_type = 'tax' then null
+        when charge_type = 'tax' or row_kind = 'remainder' then null
+        when commitment_status is not null then 'Committed'
+        when commitment_id is not null then 'Standard'  -- the purchase of a commitment is not itself discounted
         when pricing_model = 'committed' then 'Committed'
         when pricing_model = 'spot' then 'Dynamic'
         when pricing_model = 'on_demand' then 'Standard'
-        when charge_type in ('usage', 'purchase') then 'Other'
+        when is_priced then 'Other'
     end as PricingCategory,
-    case when charge_type != 'tax' then usage_amount end as PricingQuantity,
-    case when charge_type != 'tax' then usage_unit end as PricingUnit,
+    currency as PricingCurrency,
+    contracted_price as PricingCurrencyContractedUnitPrice,
+    cost_amortized as PricingCurrencyEffectiveCost,
+    list_price as PricingCurrencyListUnitPrice,
+    quantity as PricingQuantity,
+    case when quantity is not null then unit end as PricingUnit,
     provider as ProviderName,
     provider as PublisherName,
     region as RegionId,
     region as RegionName,
     resource_id as ResourceId,
-    category as ServiceCategory,
+    resource_id as ResourceName,
+    case when resource_id is not null then coalesce(service_family, service) end as ResourceType,
+    service_category as ServiceCategory,
     service as ServiceName,
-    case when charge_type != 'tax' then sku end as SkuId,
+    'Other (' || service_category || ')' as ServiceSubcategory,
+    sku_id as SkuId,
+    sku_id as SkuMeter,
+    {{ cast_as('null', 'text') }} as SkuPriceDetails,
+    sku_id as SkuPriceId,
     account_id as SubAccountId,
+    coalesce(
+        {%- for key in ['account_name', 'subscription_name', 'gcp_project_name'] %}
+            {{ json_member('labels', key) }},
+        {%- endfor %}
+        account_id
+    ) as SubAccountName,
+    case vendor when 'azure' then 'Subscription' when 'gcp' then 'Project' else 'Account' end as SubAccountType,
     nullif({{ as_json_text('tags_flat') }}, '{}') as Tags,
     env as x_Env,
     app as x_App,
@@ -90,8 +121,9 @@ select
     usage_date as x_UsageDate,
     cost_unblended as x_UnblendedCost,
     credits as x_CreditAmount,
-    case when cost_list is null then 'estimate' else 'vendor' end as x_ListCostSource,
+    case when list_cost = cost_list then 'vendor' else 'estimate' end as x_ListCostSource,
+    case when has_quantity then 'vendor' when is_priced then 'estimate' end as x_QuantitySource,
     cost_usd as x_BilledCostInUsd,
     cost_amortized_usd as x_EffectiveCostInUsd,
-    cost_list_usd as x_ListCostInUsd
-from lines
+    case when list_cost = cost_list then cost_list_usd end as x_ListCostInUsd
+from priced

@@ -1,43 +1,65 @@
 models:
   - name: focus_cost
     description: >-
-      One row per charge, as FOCUS 1.0, with the attribution in `x_` columns. Loading an export of it gives the same
-      totals.
+      One row per charge, as [FOCUS 1.2](focus.md), with the attribution in `x_` columns. Loading an export of it gives the
+      same totals.
     config:
       meta: {published: false}
     columns:
-      - {name: BilledCost, data_type: decimal, description: '{{ doc("cost_net") }}'}
+      - {name: AvailabilityZone, data_type: text, description: "The zone, where the vendor's labels have one."}
+      - {name: BilledCost, data_type: decimal, description: "What is billed, after discounts and credits. 0 for usage that a commitment covers."}
       - {name: BillingAccountId, data_type: text, description: '{{ doc("payer_account_id") }}'}
-      - {name: BillingAccountName, data_type: text, description: "Always null."}
+      - {name: BillingAccountName, data_type: text, description: "The same as BillingAccountId."}
+      - {name: BillingAccountType, data_type: text, description: "Always `Billing Account`."}
       - {name: BillingCurrency, data_type: text, description: "The currency of the costs whose names do not end in InUsd."}
       - {name: BillingPeriodStart, data_type: timestamp, description: "The start of the invoice month."}
       - {name: BillingPeriodEnd, data_type: timestamp, description: "The start of the month after it."}
       - {name: ChargeCategory, data_type: text, description: "`Usage`, `Purchase`, `Tax`, `Credit` or `Adjustment`."}
       - {name: ChargeClass, data_type: text, description: "`Correction` for an adjustment to an earlier month, else null."}
-      - {name: ChargeDescription, data_type: text, description: "The sku, else the service."}
+      - {name: ChargeDescription, data_type: text, description: "The sku, else the service; or what a row that is no line of the bill stands for."}
       - {name: ChargeFrequency, data_type: text, description: "`Usage-Based`, `Recurring` for a commitment's periodic fee, else `One-Time`."}
       - {name: ChargePeriodStart, data_type: timestamp, description: '{{ doc("usage_start") }}'}
       - {name: ChargePeriodEnd, data_type: timestamp, description: "The end of the usage, or of its day where the vendor gives none."}
+      - {name: CommitmentDiscountCategory, data_type: text, description: "`Spend` for a savings plan, `Usage` for any other commitment."}
       - {name: CommitmentDiscountId, data_type: text, description: '{{ doc("commitment_id") }}'}
+      - {name: CommitmentDiscountName, data_type: text, description: "The same as CommitmentDiscountId."}
+      - {name: CommitmentDiscountQuantity, data_type: decimal, description: "The amount of the commitment that was bought, used or left unused, as money."}
       - {name: CommitmentDiscountStatus, data_type: text, description: "`Used` or `Unused`."}
-      - {name: ConsumedQuantity, data_type: decimal, description: "The quantity of a usage charge, where the vendor gives one."}
-      - {name: ConsumedUnit, data_type: text, description: '{{ doc("usage_unit") }}'}
-      - {name: ContractedCost, data_type: decimal, description: "The vendor's line cost before credits; the list cost for usage that a commitment covers."}
-      - {name: EffectiveCost, data_type: decimal, description: '{{ doc("cost_amortized") }}'}
+      - {name: CommitmentDiscountType, data_type: text, description: "`Savings Plan` or `Reservation`."}
+      - {name: CommitmentDiscountUnit, data_type: text, description: "The billing currency, on a commitment's rows."}
+      - {name: ConsumedQuantity, data_type: decimal, description: "PricingQuantity, for usage other than unused commitment."}
+      - {name: ConsumedUnit, data_type: text, description: "Its unit."}
+      - {name: ContractedCost, data_type: decimal, description: "The cost after negotiated discounts and before credits; the list cost for usage that a commitment covers."}
+      - {name: ContractedUnitPrice, data_type: decimal, description: "ContractedCost over PricingQuantity, for usage and purchases."}
+      - {name: EffectiveCost, data_type: decimal, description: "The amortized cost. 0 for the purchase of a commitment, whose usage carries it."}
+      - {name: InvoiceId, data_type: text, description: "Always null."}
       - {name: InvoiceIssuerName, data_type: text, description: "The same as ProviderName."}
-      - {name: ListCost, data_type: decimal, description: "The cost at public prices. FOCUS allows no null, so ContractedCost stands in where the vendor gives none."}
+      - {name: ListCost, data_type: decimal, description: "The cost at public prices. Where the vendor gives none, its line cost stands in. 0 for discounts and unused commitment."}
+      - {name: ListUnitPrice, data_type: decimal, description: "ListCost over PricingQuantity, for usage and purchases."}
       - {name: PricingCategory, data_type: text, description: "`Standard`, `Dynamic`, `Committed` or `Other`."}
-      - {name: PricingQuantity, data_type: decimal, description: "The quantity, where the vendor gives one; null for tax."}
-      - {name: PricingUnit, data_type: text, description: '{{ doc("usage_unit") }}'}
+      - {name: PricingCurrency, data_type: text, description: "The same as BillingCurrency."}
+      - {name: PricingCurrencyContractedUnitPrice, data_type: decimal, description: "The same as ContractedUnitPrice."}
+      - {name: PricingCurrencyEffectiveCost, data_type: decimal, description: "The same as EffectiveCost."}
+      - {name: PricingCurrencyListUnitPrice, data_type: decimal, description: "The same as ListUnitPrice."}
+      - {name: PricingQuantity, data_type: decimal, description: "The vendor's quantity. Usage or a purchase without one counts as 1. Null for tax."}
+      - {name: PricingUnit, data_type: text, description: "The vendor's unit, in FOCUS's spelling where that is known; else `Units`."}
       - {name: ProviderName, data_type: text, description: "`AWS`, `Microsoft`, `Google Cloud`, `Alibaba Cloud`, or any other vendor in lower case."}
       - {name: PublisherName, data_type: text, description: "The same as ProviderName."}
       - {name: RegionId, data_type: text, description: '{{ doc("region") }}'}
       - {name: RegionName, data_type: text, description: "The same as RegionId."}
       - {name: ResourceId, data_type: text, description: '{{ doc("resource_id") }}'}
+      - {name: ResourceName, data_type: text, description: "The same as ResourceId."}
+      - {name: ResourceType, data_type: text, description: "The service's family, else the service, where there is a resource."}
       - {name: ServiceCategory, data_type: text, description: '{{ doc("service_category") }}'}
       - {name: ServiceName, data_type: text, description: '{{ doc("service") }}'}
-      - {name: SkuId, data_type: text, description: '{{ doc("sku") }}'}
+      - {name: ServiceSubcategory, data_type: text, description: "The category's catch-all, such as `Other (Compute)`."}
+      - {name: SkuId, data_type: text, description: "The sku. Usage or a purchase without one has its service here."}
+      - {name: SkuMeter, data_type: text, description: "The same as SkuId."}
+      - {name: SkuPriceDetails, data_type: text, description: "Always null."}
+      - {name: SkuPriceId, data_type: text, description: "The same as SkuId."}
       - {name: SubAccountId, data_type: text, description: '{{ doc("account_id") }}'}
+      - {name: SubAccountName, data_type: text, description: "The account's name where the export has it, else its id."}
+      - {name: SubAccountType, data_type: text, description: "`Subscription`, `Project` or `Account`."}
       - {name: Tags, data_type: text, description: "The user's tags as a JSON object; null if there are none."}
       - {name: x_Env, data_type: text, description: '{{ doc("env") }}'}
       - {name: x_App, data_type: text, description: '{{ doc("app") }}'}
@@ -54,6 +76,7 @@ models:
       - {name: x_UnblendedCost, data_type: decimal, description: '{{ doc("cost_unblended") }}'}
       - {name: x_CreditAmount, data_type: decimal, description: '{{ doc("credits") }}'}
       - {name: x_ListCostSource, data_type: text, description: "`vendor`, or `estimate` where ListCost is a stand-in."}
+      - {name: x_QuantitySource, data_type: text, description: "`vendor`, or `estimate` where the quantity is a stand-in."}
       - {name: x_BilledCostInUsd, data_type: decimal, description: '{{ doc("cost_usd") }}'}
       - {name: x_EffectiveCostInUsd, data_type: decimal, description: '{{ doc("cost_amortized_usd") }}'}
       - {name: x_ListCostInUsd, data_type: decimal, description: '{{ doc("cost_list_usd") }}'}
