@@ -12,6 +12,7 @@ from billing_assets.cli.console import print_table, say
 from billing_assets.cli.load_report import counted, describe
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.ingest.tables.expired_rows import expired_rows
 from billing_assets.ingest.tables.observe import unread_changes
 from billing_assets.monitoring.alerts.outbox import Outbox
 from billing_assets.monitoring.failing_checks import SOURCE_CHECKS, model_checks
@@ -29,7 +30,10 @@ def print_deliveries(workspace: Workspace) -> None:
         say(
             f"{delivery.name}: {delivery.state}, loaded {delivery.loaded_at:%Y-%m-%d %H:%M} UTC\n  {describe(delivery)}"
         )
-    say("\n`billing unload DELIVERY` takes one back." if deliveries else _NOTHING_LOADED)
+    expired = expired_rows(workspace)
+    for (table, expiry), rows in expired.items():
+        say(f"{table}: {rows:,} of its rows expired there and still count here, delivery {expiry}")
+    say("\n`billing unload DELIVERY` takes one back." if deliveries or expired else _NOTHING_LOADED)
 
 
 def print_status(workspace: Workspace) -> None:

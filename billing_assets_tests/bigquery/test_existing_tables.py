@@ -381,3 +381,21 @@ def test_a_new_column_reaches_the_raw_table_for_files_and_for_copies(site, proje
 
     rows = "select colour, line_item_unblended_cost from billing_raw.aws_cur_raw order by colour"
     assert project.rows(rows) == [("blue", 1), ("red", 8)]
+
+
+@pytest.mark.parametrize(
+    "kind", [{"partitioned_by": "_PARTITIONDATE"}, {}, VIEW], ids=["partitioned", "not partitioned", "view"]
+)
+def test_expired_rows_stay_and_count_once_if_they_come_back(site, project, kind):
+    """The late row of 1 March outlives the rest of its day."""
+    days = [("03-01", "03-01", 1), ("03-02", "03-02", 2), ("03-01", "03-05", 4), ("03-05", "03-05", 8)]
+    rows = [gcp_row(f"2026-{used}", f"2026-{exported}", cost) for used, exported, cost in days]
+    name_tables(site, "gcp.export")
+    for remaining in (rows, rows[2:], rows[1:]):
+        project.fill("gcp.export", remaining, **kind)
+        observe(site.workspace)
+        assert by_day(project.rows, "gcp_billing_raw") == {"03-01": 5, "03-02": 2, "03-05": 8}
+
+    site.billing("unload", f"{PROJECT}.gcp.export")
+
+    assert project.rows("select sum(cost) from billing_raw.gcp_billing_raw") == [(2 + 4 + 8,)]

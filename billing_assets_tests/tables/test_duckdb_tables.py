@@ -5,8 +5,6 @@ import time
 from datetime import date
 
 import dagster as dg
-import duckdb
-import pyarrow as pa
 import pytest
 
 from billing_assets.defs import sensors
@@ -18,35 +16,13 @@ from billing_assets.defs.sources import SourcesConfig
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.store.records import State
-from billing_assets.ingest.tables.observe import observe, unread_changes
+from billing_assets.ingest.tables.observe import unread_changes
 from billing_assets.monitoring.freshness import observe_raw
 from billing_assets_tests.support import ACCOUNT, LOOKALIKES, as_csv, cur_line
 from billing_assets_tests.tables.counted import by_day, changed_days, winning, write_settings
+from billing_assets_tests.tables.lake import Lake
 
 OTHER = "022222222222"
-
-
-class Lake:
-    """Another job's database."""
-
-    def __init__(self, site):
-        self.site, self.file = site, site.folder / "lake.duckdb"
-
-    def fill(self, table, rows):
-        with duckdb.connect(self.file) as connection:
-            connection.register("incoming", pa.Table.from_pylist(rows))
-            connection.execute(f"create or replace table {table} as from incoming")
-
-    def run(self, sql):
-        with duckdb.connect(self.file) as connection:
-            connection.execute(sql)
-
-    def name(self, *tables, file="../lake.duckdb"):
-        entries = ", ".join(f'{{ file = "{file}", table = {json.dumps(table)} }}' for table in tables)
-        write_settings(self.site, f"sources.duckdb_tables = [{entries}]")
-
-    def observe(self):
-        return [piece.label.partition(":")[2] for piece in observe(self.site.workspace).copied]
 
 
 @pytest.fixture
@@ -122,6 +98,7 @@ def test_an_account_in_two_tables_and_a_file_counts_once_from_the_first_listed(s
 
     lake.run("delete from consolidated")
     lake.observe()
+    site.billing("unload", "../lake.duckdb:consolidated")
     assert by_day(site.rows) == {"03-01": 1, "03-02": 200, "03-03": 400}
 
     lake.name()

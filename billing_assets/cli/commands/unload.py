@@ -16,8 +16,14 @@ def command(
     """Take a wrong delivery back. The one before it counts again."""
     from billing_assets.cli.load_report import counted, describe, span
     from billing_assets.ingest.store.raw_store import RawStore
+    from billing_assets.ingest.tables.expired_rows import expired_rows, unload_expired
 
-    report = RawStore(open_workspace(context, home)).unload(delivery, progress)
+    workspace = open_workspace(context, home)
+    if any(delivery in names for names in expired_rows(workspace)):
+        rows = unload_expired(workspace, delivery, progress)
+        say(f"{delivery}: unloaded {counted(rows, 'expired row')}\n\n`billing run` builds the days that changed.")
+        return
+    report = RawStore(workspace).unload(delivery, progress)
     say(f"{report.delivery.name}: unloaded\n  {describe(report.delivery)}")
     for restored in report.restored:
         say(f"{restored.name}: counts again\n  {describe(restored)}")

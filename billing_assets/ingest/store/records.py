@@ -119,6 +119,7 @@ class Piece:
     usual_variant: str | None = None  # where its rows do not tell
     part: str = ""
     rows: int = 0
+    expiry: str = ""  # if the table has dropped these rows for their age: the id by which they can be unloaded
 
     @property
     def label(self) -> str:
@@ -138,10 +139,15 @@ class TableCopy:
     pieces: tuple[Piece, ...] = ()
     slices: str = ""  # one file holds those of all its pieces
     reader: str = ""  # a digest of the layouts and the code that conformed them
+    is_named: bool = True  # else the entry was removed, and only its expired pieces are left
 
     @property
     def parts(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.rows]
+
+    @property
+    def expired(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.expiry]
 
 
 @dataclass(frozen=True)

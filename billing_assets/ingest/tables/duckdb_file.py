@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -22,6 +23,7 @@ from billing_assets.ingest.store.records import Piece, TableCopy, digest
 from billing_assets.ingest.store.table_copies import hash_with_line_id, summarise_piece
 from billing_assets.ingest.tables.recognition import CHECK_THE_NAME, Bill, TableAsFile, recognise_table, shards
 from billing_assets.ingest.tables.source import Copied, Look, Since, Source, Survey
+from billing_assets.ingest.vendors import raw_tables
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings.sources import DuckDBTable
 
@@ -93,6 +95,21 @@ class DuckDBSource(Source):
             copied = replace(piece, stamp=stamp, part=part, rows=count)
             yield Copied([copied], summarise_piece(change, layout.table, part))
 
+    def copy_again(self, change: Change, piece: Piece, where: str) -> Copied:
+        part, old = uuid.uuid4().hex[:16], change.folder.find(rows_file(piece.part))
+        rows = f"select * replace ({literal(part)} as part_id) from {_read([old])} where {where}"
+        target = literal(change.folder.incoming / rows_file(part))
+        [(count,)] = change.engine.execute(f"copy ({rows}) to {target} (format parquet)").fetchall()
+        slices = summarise_piece(change, raw_tables()[piece.raw_table], part)
+        return Copied([replace(piece, part=part, rows=count)], slices)
+
+    def query_copies(self, change: Change, table: RawTable, pieces: Sequence[Piece], sql: str) -> list[Any]:
+        copies = _read([change.folder.find(rows_file(piece.part)) for piece in pieces])
+        return change.engine.execute(f"with copies as (from {copies}) {sql}").fetchall()
+
+    def literal(self, text: str) -> str:
+        return literal(text)
+
     def _export(self, table: _Table, key: str, target: Path) -> str:
         """Returns the stamp of these very rows, which may have changed since the survey."""
         with self._connect() as connection:
@@ -160,8 +177,11 @@ def _content_sql(relation: duckdb.DuckDBPyRelation) -> str:
 def _numbered(table: RawTable, conformed: Path) -> str:
     """A row's number must not depend on the other days, or an unchanged day would differ from its new copy."""
     number = f"row_number() over (partition by usage_date, scope order by {hash_with_line_id(table)})"
-    file = f"read_parquet({literal(conformed)}, hive_partitioning = false)"
-    return f"select * replace ({number} as source_row) from {file}"
+    return f"select * replace ({number} as source_row) from {_read([conformed])}"
+
+
+def _read(files: Sequence[Path]) -> str:
+    return f"read_parquet([{', '.join(map(literal, files))}], hive_partitioning = false)"
 
 
 def _modified_at(file: Path) -> float:

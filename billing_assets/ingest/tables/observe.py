@@ -1,5 +1,6 @@
 """Brings the raw store up to date with the tables named in billing.toml."""
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -14,6 +15,8 @@ from billing_assets.ingest.store.table_copies import PART_SLICES, store_slices
 from billing_assets.ingest.store.versions import copy_reader_digest
 from billing_assets.ingest.store.winners import decide
 from billing_assets.ingest.tables.duckdb_file import DuckDBSource
+from billing_assets.ingest.tables.expired_rows import with_only
+from billing_assets.ingest.tables.expiry import Expiry
 from billing_assets.ingest.tables.source import Look, Since, Source, Survey
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.lock import take_turn
@@ -56,16 +59,17 @@ def observe(
             if not last or last.stamp != look.stamp or lost or not (last.is_complete or only_if_changed):
                 progress(f"Looking for changes in {source.name}")
                 readings[source.name] = _Reading(source, look, source.survey(last, since or {}), lost)
-        if not readings and [source.name for source in sources] == _in_order(known):
+        if not readings and [source.name for source in sources] == _named(known):
             return Observed([], 0)
         with changing(workspace, progress) as change:
             read = {name: _take_in(change, reading, known.get(name)) for name, reading in readings.items()}
             now = {each.name: replace((known | read)[each.name], place=at) for at, each in enumerate(sources)}
+            now |= _retire(change, {name: copy for name, copy in known.items() if name not in now}, len(now))
             change.catalog.copies = now
             if _what_counts(now) != _what_counts(known):
                 decide(change)
     old = {piece.part for copy in known.values() for piece in copy.parts}
-    copied = [piece for copy in now.values() for piece in copy.parts if piece.part not in old]
+    copied = [piece for copy in now.values() for piece in copy.parts if piece.part not in old and not piece.expiry]
     return Observed(copied, max((source.bytes_billed() for source in sources), default=0))
 
 
@@ -79,7 +83,7 @@ def unread_changes(workspace: Workspace) -> dict[str, Look]:
         for place, (name, look) in enumerate(looks.items())
         if name not in known or (known[name].place, known[name].stamp) != (place, look.stamp)
     }
-    return changed | {name: Look("removed", 0) for name in known if name not in looks}
+    return changed | {name: Look("removed", 0) for name in _named(known) if name not in looks}
 
 
 @contextmanager
@@ -105,15 +109,23 @@ def _open_sources(workspace: Workspace) -> Iterator[Sequence[Source]]:
 
 def _take_in(change: Change, reading: _Reading, last: TableCopy | None) -> TableCopy:
     source, survey = reading.source, reading.survey
-    held = {(piece.label, piece.stamp): piece for piece in (last.pieces if last else ()) if piece not in reading.lost}
-    kept = [held[piece.label, piece.stamp] for piece in survey.pieces if (piece.label, piece.stamp) in held]
-    copies = list(source.copy(change, [piece for piece in survey.pieces if (piece.label, piece.stamp) not in held]))
-    pieces = sorted((*kept, *(piece for copy in copies for piece in copy.pieces)), key=lambda piece: piece.label)
+    held = [piece for piece in (last.pieces if last else ()) if piece not in reading.lost]
+    reusable = {(piece.label, piece.stamp): piece for piece in held if not piece.expiry}
+    live = [reusable[piece.label, piece.stamp] for piece in survey.pieces if (piece.label, piece.stamp) in reusable]
+    new_slices = [PART_SLICES.empty_table()]
+    for copied in source.copy(change, [piece for piece in survey.pieces if (piece.label, piece.stamp) not in reusable]):
+        live += copied.pieces
+        new_slices.append(copied.slices)
+    if lost := sum(piece.rows for piece in reading.lost if piece.expiry):
+        change.progress(
+            f"{lost:,} rows that {source.name} had dropped were deleted from billing_raw too, and are lost."
+        )
+    expired = Expiry(change, source, last, live, new_slices).pieces([p for p in held if p.rows]) if last else []
+    pieces = sorted((*live, *expired), key=lambda piece: piece.label)
     if last and last.pieces == tuple(pieces):
         slices = last.slices
     else:
-        copied = pa.concat_tables([PART_SLICES.empty_table(), *(copy.slices for copy in copies)])
-        slices = store_slices(change, pieces, copied, last)
+        slices = store_slices(change, pieces, pa.concat_tables(new_slices), last)
     copy = TableCopy(
         place=0,
         stamp=reading.look.stamp,
@@ -125,6 +137,24 @@ def _take_in(change: Change, reading: _Reading, last: TableCopy | None) -> Table
         slices=slices,
     )
     return replace(copy, reader=copy_reader_digest(copy))
+
+
+def _retire(change: Change, removed: dict[str, TableCopy], first_place: int) -> dict[str, TableCopy]:
+    """Expired rows outlive their entry: they are nowhere else, and the table may only have been renamed."""
+    retired = {}
+    for place, name in enumerate((name for name in _in_order(removed) if removed[name].expired), start=first_place):
+        copy = removed[name]
+        if copy.is_named:
+            change.progress(
+                f"{name} is no longer under [sources], but the rows that it had dropped for their age still count."
+                f" `billing unload {shlex.quote(name)}` takes them back."
+            )
+        retired[name] = replace(with_only(change, copy, copy.expired), place=place, stamp="", is_named=False)
+    return retired
+
+
+def _named(copies: dict[str, TableCopy]) -> list[str]:
+    return [name for name in _in_order(copies) if copies[name].is_named]
 
 
 def _in_order(copies: dict[str, TableCopy]) -> list[str]:

@@ -13,6 +13,14 @@ from billing_assets.ingest.store.records import Piece
 from billing_assets.ingest.store.winners import READ_ACROSS_DAYS
 
 CHECK_THE_NAME = "Check its name under [sources] in billing.toml."
+# By vendor, the columns that say when a row arrived or was billed. A late row is recent in them.
+ARRIVAL_COLUMNS = {
+    "aws": ("bill_billing_period_start_date", "line_item_usage_end_date", "line_item_usage_start_date"),
+    "gcp": ("export_time", "usage_start_time"),
+    "azure": ("billing_period_start_date", "charge_date"),
+    "alibaba": ("billing_month", "billing_date"),
+    "cloudflare": ("snapshot_date",),
+}
 
 
 @dataclass(frozen=True)

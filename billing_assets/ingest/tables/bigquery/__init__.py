@@ -1,18 +1,21 @@
 """Tables and views in BigQuery as sources."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
+from typing import Any
 
 from google.cloud import bigquery
 
 from billing_assets.errors import Refusal
+from billing_assets.ingest.raw_table import RawTable
 from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.raw_files import as_copied_part
 from billing_assets.ingest.store.records import Piece, TableCopy, digest
-from billing_assets.ingest.tables.bigquery.copying import batches, copy_batch
+from billing_assets.ingest.tables.bigquery.cells import literal
+from billing_assets.ingest.tables.bigquery.copying import batches, copy_batch, copy_rows
 from billing_assets.ingest.tables.bigquery.partitions import REST
 from billing_assets.ingest.tables.bigquery.table import Table, metadata_stamp
 from billing_assets.ingest.tables.recognition import CHECK_THE_NAME, shards
@@ -21,6 +24,7 @@ from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.bigquery import BigQueryWarehouse
 from billing_assets.warehouse.bigquery.refusals import explaining
 from billing_assets.warehouse.bigquery.session import Session
+from billing_assets.warehouse.interface import RAW
 from billing_assets.workspace.folder import Workspace
 
 _REQUESTS_AT_ONCE = 8
@@ -50,7 +54,8 @@ class BigQuerySource(Source):
         self._tables = {name: Table(name, shard, found, self._first_aws_month) for name, shard, found in self._found}
         known_pieces = defaultdict(list)
         for piece in known.pieces if known else ():
-            known_pieces[piece.table].append(piece)
+            if not piece.expiry:
+                known_pieces[piece.table].append(piece)
         pieces, is_complete = [], True
         self._warehouse.check_access(raw_tables())
         with self._explaining():
@@ -70,6 +75,23 @@ class BigQuerySource(Source):
             change.progress(f"Copying {batch[0].label}" + (f" and {len(batch) - 1} more" if batch[1:] else ""))
             with self._explaining():
                 yield copy_batch(self._warehouse.raw_tables(self._session), self._tables, batch)
+
+    def copy_again(self, change: Change, piece: Piece, where: str) -> Copied:
+        with self._explaining():
+            return copy_rows(self._warehouse.raw_tables(self._session), raw_tables()[piece.raw_table], piece, where)
+
+    def query_copies(self, change: Change, table: RawTable, pieces: Sequence[Piece], sql: str) -> Iterable[Any]:
+        parts = ", ".join(literal(piece.part) for piece in pieces)
+        copies = f"select * from {RAW}.{table.name} where part_id in ({parts})"
+        with self._explaining():
+            return self._session.run(f"with copies as ({copies}) {sql}", {}, "expiry")
+
+    def literal(self, text: str) -> str:
+        return literal(text)
+
+    def leaves_out(self, piece: Piece) -> bool:
+        table = self._tables.get(piece.table)
+        return bool(table and piece.key.isdigit() and int(piece.key[:6].ljust(6, "9")) < table.first_month)
 
     def lost(self, known: TableCopy) -> list[Piece]:
         pieces = {piece.part: piece for piece in known.parts}

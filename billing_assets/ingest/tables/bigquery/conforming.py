@@ -10,7 +10,7 @@ from google.cloud.bigquery import SchemaField
 from sqlglot import exp
 
 from billing_assets.ingest.layout import Tags, options
-from billing_assets.ingest.raw_table import Kind
+from billing_assets.ingest.raw_table import Kind, RawTable
 from billing_assets.ingest.reading.header import given_value
 from billing_assets.ingest.reading.values import UNREADABLE_TAGS, largest
 from billing_assets.ingest.tables.bigquery.cells import TYPES, Cell, coalesce, filled, identifier, literal, read
@@ -29,6 +29,10 @@ def in_googlesql(duckdb_sql: str) -> str:
         return exp.ArrayToString(this=texts, expression=separator)
 
     return sqlglot.parse_one(duckdb_sql, read="duckdb").transform(without_concat_ws).sql("bigquery")
+
+
+def row_hash_sql(table: RawTable) -> str:
+    return f"farm_fingerprint(to_json_string(struct({', '.join(table.columns)})))"
 
 
 class Conformed:
@@ -56,7 +60,7 @@ class Conformed:
                 * except (fault),
                 {day} as usage_date,
                 {in_googlesql(table.scope_sql)} as scope,
-                farm_fingerprint(to_json_string(struct({", ".join(table.columns)}))) as row_hash,
+                {row_hash_sql(table)} as row_hash,
                 coalesce(fault, if(
                     {day} between date '2000-01-01' and date '2099-12-31',
                     null,

@@ -15,7 +15,7 @@ from billing_assets.ingest.store.raw_files import schema_of
 from billing_assets.ingest.store.records import Piece
 from billing_assets.ingest.store.table_copies import PART_SLICES
 from billing_assets.ingest.tables.bigquery.cells import literal
-from billing_assets.ingest.tables.bigquery.conforming import in_googlesql
+from billing_assets.ingest.tables.bigquery.conforming import in_googlesql, row_hash_sql
 from billing_assets.ingest.tables.bigquery.table import Table, content_stamp
 from billing_assets.ingest.tables.source import Copied
 from billing_assets.warehouse.bigquery.loading import RawTables
@@ -37,11 +37,36 @@ def batches(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
 
 
 def copy_batch(raw_tables: RawTables, tables: Mapping[str, Table], batch: list[Piece]) -> Copied:
-    session, raw = raw_tables.session, tables[batch[0].table].raw
     pieces = [replace(piece, part=uuid.uuid4().hex[:16]) for piece in batch]
-    name = f"incoming_{uuid.uuid4().hex}"
+    by_part = _insert(raw_tables, tables[batch[0].table].raw, _pieces_sql(tables, pieces))
+    counted = [_as_copied(piece, tables[piece.table], by_part[piece.part]) for piece in pieces]
+    return Copied(counted, pa.Table.from_pylist([each for group in by_part.values() for each in group], PART_SLICES))
+
+
+def copy_rows(raw_tables: RawTables, raw: RawTable, piece: Piece, where: str) -> Copied:
+    """Some rows of the piece's own copy, as a new part."""
+    part = uuid.uuid4().hex[:16]
+    rows = f"""
+        select
+            * replace ({literal(part)} as part_id),
+            {row_hash_sql(raw)} as row_hash,
+            {literal(piece.table)} as source_table,
+            cast(null as string) as fault
+        from {RAW}.{raw.name}
+        where part_id = {literal(piece.part)} and ({where})
+    """
+    slices = _insert(raw_tables, raw, rows)[part]
+    copied = replace(piece, part=part, rows=sum(each["row_count"] for each in slices))
+    return Copied([copied], pa.Table.from_pylist(slices, PART_SLICES))
+
+
+def _insert(raw_tables: RawTables, raw: RawTable, rows: str) -> dict[str, list[dict[str, Any]]]:
+    """Add a query's rows to the raw table, and return their slices by part."""
+    session, name = raw_tables.session, f"incoming_{uuid.uuid4().hex}"
     staged = f"{RAW}.{name}"
-    session.run(_staging_sql(staged, tables, pieces), {}, "copy")
+    # Set aside first, so that the rows that are checked, counted and inserted are the same ones.
+    expires = "options (expiration_timestamp = timestamp_add(current_timestamp(), interval 1 day))"
+    session.run(f"create table {staged}\n{expires}\nas\n{rows}", {}, "copy")
     try:
         slices = [dict(row.items()) for row in session.run(_summary_sql(staged, raw), {}, "copy")]
         if fault := next((each["fault"] for each in slices if each["fault"]), None):
@@ -53,16 +78,14 @@ def copy_batch(raw_tables: RawTables, tables: Mapping[str, Table], batch: list[P
             raw_tables.insert(schema_of(raw), staged, held)
     finally:
         session.client.delete_table(session.raw_table_id(name), not_found_ok=True)
-    counted = [_as_copied(piece, tables[piece.table], by_part[piece.part]) for piece in pieces]
-    return Copied(counted, pa.Table.from_pylist([each for group in by_part.values() for each in group], PART_SLICES))
+    return by_part
 
 
-def _staging_sql(staged: str, tables: Mapping[str, Table], pieces: list[Piece]) -> str:
+def _pieces_sql(tables: Mapping[str, Table], pieces: list[Piece]) -> str:
     keys = defaultdict(list)
     for piece in pieces:
         keys[piece.table].append(piece.key)
     return _read_sql("copy_pieces").format(
-        staged=staged,
         parts=" ".join(f"when {literal(f'{piece.table}${piece.key}')} then {literal(piece.part)}" for piece in pieces),
         rows=" union all ".join(tables[table].select(its_keys) for table, its_keys in keys.items()),
     )

@@ -12,17 +12,8 @@ from billing_assets.ingest.store.records import Piece, digest
 from billing_assets.ingest.tables.bigquery.cells import Cell, identifier
 from billing_assets.ingest.tables.bigquery.conforming import Conformed
 from billing_assets.ingest.tables.bigquery.partitions import REST, ByTime, ByYearAndMonth, Partitions, Whole
-from billing_assets.ingest.tables.recognition import recognise_table
+from billing_assets.ingest.tables.recognition import ARRIVAL_COLUMNS, recognise_table
 from billing_assets.warehouse.bigquery.session import Session
-
-# By vendor, the columns that say when a row arrived or was billed. A late row is recent in them.
-_ARRIVAL = {
-    "aws": ("bill_billing_period_start_date", "line_item_usage_end_date", "line_item_usage_start_date"),
-    "gcp": ("export_time", "usage_start_time"),
-    "azure": ("billing_period_start_date", "charge_date"),
-    "alibaba": ("billing_month", "billing_date"),
-    "cloudflare": ("snapshot_date",),
-}
 
 
 def is_stored(metadata: bigquery.Table) -> bool:
@@ -44,7 +35,7 @@ class Table:
         self._metadata = metadata
         self.bill = recognise_table(name, shard, [field.name for field in metadata.schema])
         self.raw = self.bill.layout.table
-        if self.raw.vendor not in _ARRIVAL:
+        if self.raw.vendor not in ARRIVAL_COLUMNS:
             raise Refusal(
                 f"{name} holds {self.bill.layout.name}, which is not read from BigQuery.\n"
                 "Extract the table to Parquet, and use `billing load`."
@@ -55,6 +46,7 @@ class Table:
         self._hive = None
         if self.vendor == "aws" and {"year", "month"} <= set(self._cells):
             self._hive = ByYearAndMonth(self._cells["year"].sql, self._cells["month"].sql)
+        self.first_month = first_aws_month if self._hive else 0
         self._floor = self._hive.from_month(first_aws_month) if self._hive else "true"
         self._partitions, self.is_stamped_by_content = self._divide()
 
@@ -103,7 +95,7 @@ class Table:
         if self.is_settled:
             return Whole(), False  # to look at any of it is to pay for all of it
         header, layout = self.bill.header, self.bill.layout
-        columns = _ARRIVAL[self.vendor]
+        columns = ARRIVAL_COLUMNS[self.vendor]
         column = next((name for name in columns if any(map(header.has, layout.sources_of(name)))), columns[-1])
         kind = "DATE" if self.raw.columns[column] is Kind.DATE else "TIMESTAMP"
         return ByTime(self._conformed.values[column], kind, 6), True
