@@ -111,7 +111,8 @@ class BigQueryWarehouse(Warehouse):
             if lost := tables.lost(files.copies):
                 raise Refusal(
                     f"{RAW}.{lost[0].table.name} has lost rows that were copied from {lost[0].source}.\n"
-                    "`billing run` copies them again."
+                    "`billing run` copies them again. If the table is no longer under [sources], unload its expired"
+                    " rows, which `billing status --deliveries` lists."
                 )
             for name, table in files.tables.items():
                 paths = {part: state / file for part, file in files.parts.get(name, {}).items()}
