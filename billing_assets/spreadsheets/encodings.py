@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable
 
 SAVE_AS_UTF8 = 'Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").'
+REMOVE_OR_SAVE_AS_UTF8 = 'Remove it. If the file is full of them, it is in another encoding: save it as "CSV UTF-8".'
 UNKNOWN_ENCODING = "it is not text in UTF-8, UTF-16, Windows-1252 or GB18030"
 
 

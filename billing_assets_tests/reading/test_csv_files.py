@@ -56,6 +56,9 @@ BROKEN = {
     "unknown columns": ("name,age\nx,3\n", "(name, age)"),
     "UTF-16 without its mark": (CLEAN.encode("utf-16-le"), "CSV UTF-8"),
     "bad value in Windows-1252": (f"{CLEAN}2026-03-03,c,zwölf,\n".encode("cp1252"), 'line 4: amount_usd is "zwölf"'),
+    "NUL": (CLEAN.replace("plan", "plan\0"), "line 3: there is a NUL character"),
+    "day number": (CLEAN.replace("2026-03-02", "46083"), "a spreadsheet's day number"),
+    "lone mark": (f"{HEADER}\n2026-03-01,a,1.200,\n".replace(",", "\t"), "for decimals or thousands"),
     "nothing": ("", "empty"),
     "long line": (CLEAN + FIRST + "x" * limits.LINE_BYTES, "line 4: the line is longer"),
 }

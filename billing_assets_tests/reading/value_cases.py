@@ -116,6 +116,7 @@ _ONE_ACCOUNT = (
 
 AWS_ACCOUNTS = [
     *(Case("account", text, "011111111111") for text in _ONE_ACCOUNT),
+    Case("account", "\xa0our\xa0shop ", "our shop"),
     *(Case("account", text, text) for text in ("999999", "12e4", "shop-1")),
     *(Case("account", text, REFUSED) for text in ("1.23E+11", "1,23E+11", "1E+11", "1.23e11")),
 ]
@@ -138,6 +139,7 @@ TIMES = {
 _SAME_TAGS = (
     '{"user_app": "a,b", "user_n": 1, "user_none": null, "user_blank": " "}',
     '"app": "a,b","n": "1"',
+    '{"app":\xa0"a,b", "n": 1}',
     '[{"key": "app", "value": "a,b"}, {"Key": "n", "Value": "1"}]',
     "key:app value:a,b; key:n value:1; key:bare",
     "{user_app=a,b, user_n=1}",

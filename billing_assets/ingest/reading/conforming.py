@@ -12,6 +12,7 @@ from billing_assets.engine import connect, literal
 from billing_assets.ingest.reading.export import Export, Scan
 from billing_assets.ingest.reading.query import FAILED_CHECK, Query, Shown
 from billing_assets.ingest.reading.turned_days import refuse_turned_days
+from billing_assets.ingest.reading.values import likely_cause
 from billing_assets.spreadsheets.styles import NumberStyle
 
 # Version 2 encodings are quicker to write and to read. No query looks rows up by value, so bloom filters are no use.
@@ -80,7 +81,8 @@ def _write(connection: duckdb.DuckDBPyConnection, export: Export, scan: Scan, pa
             check = query.checks[int(failed[1])]
             if check.may_settle and query is as_vendors_write:
                 return write(Query(scan, export.layout, survey()))
-            raise export.row_refusal(int(failed[2]), check.describe(failed[3]), check.way_out) from None
+            way_out = (likely_cause(failed[3]) if check.may_settle else "") + check.way_out
+            raise export.row_refusal(int(failed[2]), check.describe(failed[3]), way_out) from None
 
     expects_a_point = NumberStyle.of_file(scan.separator, set()).decimal_mark == "."
     rows = write(as_vendors_write if expects_a_point else Query(scan, export.layout, survey()))

@@ -14,7 +14,7 @@ from billing_assets.ingest.reading.json_rows import recognise_json
 from billing_assets.ingest.reading.parquet import recognise_parquet
 from billing_assets.ingest.reading.source import FETCH_AGAIN, HEAD_BYTES, Source
 from billing_assets.ingest.reading.workbook import recognise_workbook
-from billing_assets.spreadsheets.encodings import SAVE_AS_UTF8, UNKNOWN_ENCODING
+from billing_assets.spreadsheets.encodings import REMOVE_OR_SAVE_AS_UTF8
 from billing_assets.spreadsheets.workbooks import is_workbook
 
 _SKIPPED_NAMES = {
@@ -118,7 +118,8 @@ def _by_format(source: Source) -> Export | Skipped:
 def _start_of_text(source: Source, head: bytes) -> str:
     start = head.decode("utf-8" if source.starts_as_utf8 else source.encoding, errors="replace")
     if "\0" in start:
-        raise source.refusal(UNKNOWN_ENCODING, SAVE_AS_UTF8)
+        line = start.count("\n", 0, start.index("\0")) + 1
+        raise source.refusal("there is a NUL character", REMOVE_OR_SAVE_AS_UTF8, f"line {line}")
     return start
 
 

@@ -1,5 +1,6 @@
 """SQL that reads one value as its kind, and what to tell the user where it cannot. See values.sql."""
 
+import re
 from dataclasses import dataclass
 
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
@@ -17,6 +18,18 @@ TIMES = (Kind.DATE, Kind.TIMESTAMP)
 
 # A cell of tags that cannot be read is kept whole under this key, which the Mapping check looks for.
 UNREADABLE_TAGS = "unreadable_tags"
+
+
+_CAUSES = {
+    r"\W*[1-9]\d{0,2}[.,]\d{3}\W*": "It is ambiguous: nothing shows if its mark is for decimals or thousands.",
+    r"\d\d?[-/.] ?\d\d?[-/.] ?\d+.*": "It is ambiguous: nothing shows the order of day, month and year.",
+    r"[345]\d{4}([.,]\d+)?": "It looks like a spreadsheet's day number: format the column as dates.",
+}
+
+
+def likely_cause(text: str) -> str:
+    """For a number or a day that could not be read: a sentence and a space, or nothing."""
+    return next((f"{cause} " for pattern, cause in _CAUSES.items() if re.fullmatch(pattern, text)), "")
 
 
 def largest(layout: Layout, column: str) -> int:
@@ -61,11 +74,10 @@ class Spelling:
 
     def read(self, cell: Cell, kind: Kind, column: str) -> Reading:
         if kind in NUMBERS:
-            way_out = "Write a plain number such as 1234.50, with no thousands mark (1,234 could mean two things)."
-            return Reading(self._number(cell, kind), "is not a number that can be read without doubt", way_out)
+            fault = "is not a number that can be read without doubt"
+            return Reading(self._number(cell, kind), fault, "Write a plain number, such as 1234.50.")
         if kind in TIMES:
             way_out = "Write dates as 2026-03-31, and times as 2026-03-31T14:00:00Z."
-            way_out += " 03/04/2026 is ambiguous unless the file's other dates show whether it is in March or April."
             sql = f"({self._time(cell, column)})::{DUCKDB_TYPES[kind]}"
             return Reading(sql, "is not a date that can be read without doubt", way_out)
         if kind is Kind.JSON:

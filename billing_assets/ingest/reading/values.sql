@@ -1,9 +1,10 @@
 -- Macros that turn a cell into a value. Each gives null for what it cannot read, and tries the vendors' own
 -- spelling first: the branches for other spellings run only on the rows that need them.
 
+-- A no-break space becomes a space, as in configuration, or no rule could match the text.
 create macro unpadded(cell) as case
-    when cell < '!' or suffix(cell, ' ') or suffix(cell, chr(9)) or prefix(cell, chr(160)) or suffix(cell, chr(160))
-        then nullif(regexp_replace(cell, '^[\s\x{a0}]+|[\s\x{a0}]+$', '', 'g'), '')
+    when cell < '!' or suffix(cell, ' ') or suffix(cell, chr(9)) or contains(cell, chr(160))
+        then nullif(regexp_replace(replace(cell, chr(160), ' '), '^\s+|\s+$', '', 'g'), '')
     else cell
 end;
 

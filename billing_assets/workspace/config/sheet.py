@@ -11,7 +11,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from billing_assets.errors import Refusal
-from billing_assets.spreadsheets.encodings import SAVE_AS_UTF8, UNKNOWN_ENCODING, is_utf8, other_encoding
+from billing_assets.spreadsheets.encodings import (
+    REMOVE_OR_SAVE_AS_UTF8,
+    SAVE_AS_UTF8,
+    UNKNOWN_ENCODING,
+    is_utf8,
+    other_encoding,
+)
 from billing_assets.spreadsheets.workbooks import StoredNumber, is_workbook, sheet_names, sheet_rows
 from billing_assets.workspace.config.files import MAX_BYTES, ConfigFile
 
@@ -117,7 +123,7 @@ def _read_text(path: Path, label: str) -> str:
     text = content.decode(encoding)
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
-        raise refuse(label, line, f"there is a control character, {control[0]!r}.\n{SAVE_AS_UTF8}")
+        raise refuse(label, line, f"there is a control character, {control[0]!r}.\n{REMOVE_OR_SAVE_AS_UTF8}")
     return _tidy(text)
 
 

@@ -93,7 +93,9 @@ class Cell:
             return f"nullif(coalesce(json_value({self.sql}), to_json_string({self.sql})), 'null')"
         if self.type == "BYTES":
             return f"nullif(trim(safe_convert_bytes_to_string({self.sql})), '')"
-        return f"nullif(trim({self.sql}), '')" if self.type == "STRING" else f"cast({self.sql} as string)"
+        if self.type == "STRING":
+            return rf"nullif(trim(replace({self.sql}, '\u00a0', ' ')), '')"
+        return f"cast({self.sql} as string)"
 
     @property
     def document(self) -> str:
