@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
 
 from billing_assets.cli.console import say
 from billing_assets.ingest.store.records import Delivery, Piece
-from billing_assets.ingest.store.report import Entry, LoadReport, Outcome
+from billing_assets.ingest.store.report import Entry, LoadReport, Outcome, span
 
 _MOST_DELIVERIES = 10
 _MOST_NAMES = 5
@@ -19,9 +18,15 @@ def print_load_report(report: LoadReport) -> None:
     for entries in (news, known):
         if len(entries) > _MOST_DELIVERIES:
             _print_by_kind(entries)
+            names = {entry.delivery.id: entry.delivery.name for entry in entries}
+            for displacement in (each for each in report.displacements if each.delivery_id in names):
+                say(f"{names[displacement.delivery_id]} replaces {displacement}")
         else:
             for entry in entries:
                 say(f"{_names(entry.files)}: {entry.outcome}\n  {describe(entry.delivery)}")
+                for displacement in report.displacements:
+                    if displacement.delivery_id == entry.delivery.id:
+                        say(f"  replaces {displacement}")
 
     by_reason = defaultdict(list)
     for file in report.skipped:
@@ -30,8 +35,16 @@ def print_load_report(report: LoadReport) -> None:
         say(f"{_names(labels)}: skipped, {reason}")
     for note in report.notes:
         say(note)
+    _print_totals(report)
     if not report.entries:
         say("Found no billing exports to load.")
+
+
+def _print_totals(report: LoadReport) -> None:
+    """Of the months that had cost already. A new month displaces nothing."""
+    for total in report.moved:
+        if total.before:
+            say(str(total))
 
 
 def _print_by_kind(entries: list[Entry]) -> None:
@@ -64,10 +77,6 @@ def describe(delivery: Delivery) -> str:
     if delivery.first_day and delivery.last_day:
         facts.append(span(delivery.first_day, delivery.last_day))
     return ", ".join((*facts, f"delivery {delivery.id}"))
-
-
-def span(first: date, last: date) -> str:
-    return str(first) if first == last else f"{first} to {last}"
 
 
 def counted(count: int, noun: str) -> str:

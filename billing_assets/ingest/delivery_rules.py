@@ -29,6 +29,10 @@ class Charges:
     # With the day and the service, what a charge is for. These stay the same when its amount is restated.
     identity_sql: tuple[str, ...] = ()
 
+    @property
+    def net_cost_sql(self) -> str:
+        return f"coalesce({self.cost_sql}, 0) + coalesce({self.credits_sql}, 0)"
+
 
 @dataclass(frozen=True)
 class Pages:
@@ -42,7 +46,7 @@ class Pages:
 class Rules:
     """By default, a delivery restates its accounts from its first day to its last.
 
-    A table's `scope_sql` must tell apart the rows that differ in any of the expressions here.
+    A table's `scope_sql` must tell apart the rows that differ in branch, division or batch.
     """
 
     # Rows of one account never replace those of another branch, such as another payer. Null is any branch.
@@ -52,14 +56,19 @@ class Rules:
     # Where true, deliveries add up. Each scope is a batch, which replaces itself when it arrives again.
     appends_sql: str = "false"
     reported_at_sql: str = "null"  # when the vendor wrote the batch
-    # Each batch repeats whole charges, under ids that whoever takes the snapshots makes up.
+    lacks_account_sql: str = "false"  # whether the row's account is only a stand-in, such as its payer
+    # Each batch repeats a whole charge, under an id of the job that took it. Its scope ends in its day.
     takes_snapshots: bool = False
     detail: Detail = Detail.USUAL
     only_checks: bool = False  # its rows check the vendor's other rows of the month, and are no cost
     priced_across_days: bool = False  # a row's cost depends on its file's other days, so an equal row may differ
-    corrected_in_place: bool = False  # people edit the file, so each version replaces the last from its path
+    # People type and correct the file. Each version replaces the last from its path, and no export displaces it.
+    is_typed: bool = False
     months_in_api: int | None = None  # how far back a pull can see
     pages: Pages | None = None
+    # What follows where a file lacks a column that changes money, and the test of a row that shows it.
+    # That may read `absent_columns`, the list of raw columns for which the file had no source.
+    lacks: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def only_appends(self) -> bool:

@@ -64,7 +64,12 @@ class Puller:
             gathered = collector.gather(Api(collector.title, token, client, self.progress, self.sleep), pull)
         with take_turn(self.workspace, self.progress):
             reports = [self._load(vendor, each, now) for each in gathered]
-        return LoadReport([entry for report in reports for entry in report.entries])
+        return LoadReport(
+            entries=[entry for report in reports for entry in report.entries],
+            notes=[note for report in reports for note in report.notes],
+            displacements=[each for report in reports for each in report.displacements],
+            moved=[total for report in reports for total in report.moved],
+        )
 
     def _query_stored(self, table: str, sql: str) -> list[tuple[Any, ...]]:
         state = self.workspace.state_dir
@@ -80,7 +85,7 @@ class Puller:
 
     def _load(self, vendor: str, gathered: Gathered, now: datetime) -> LoadReport:
         collector, days = COLLECTORS[vendor], gathered.restates
-        covers = Coverage(vendor, days.first, days.last, gathered.account_id) if days else None
+        covers = Coverage(vendor, days.first, days.last, gathered.account_id, gathered.branch) if days else None
         name = f"{collector.title} API" + (f" ({gathered.account_id})" if gathered.account_id else "")
         with tempfile.TemporaryDirectory(prefix="billing-pull-") as folder:
             path = Path(folder).resolve() / "pull.csv"

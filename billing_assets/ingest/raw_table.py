@@ -36,11 +36,6 @@ KEY_COLUMNS = {"part_id": Kind.TEXT, "source_row": Kind.INTEGER, "usage_date": K
 ALL_ACCOUNTS = "(all)"
 
 
-class Replacement(Enum):
-    SPAN = auto()  # a delivery restates every day from its first to its last, for each scope that it holds
-    BATCH = auto()  # a delivery only adds; a slice that arrives again replaces itself
-
-
 @dataclass(frozen=True)
 class RawTable:
     """A table of billing_raw. Fields ending in `_sql` are DuckDB expressions over `columns`."""
@@ -57,8 +52,6 @@ class RawTable:
     vendor_sql: str | None = None
     payer_sql: str = "null"
     rules: Rules = field(default_factory=Rules)
-    replacement: Replacement = Replacement.SPAN
-    batch_spans_accounts: bool = False  # the scope ends with the account, and the rest of it names a batch
     volatile: tuple[str, ...] = ()  # columns that change between deliveries of the same charge
     variants: Variants | None = None
     quantities: tuple[str, ...] = ()  # MONEY columns that are no money, and so may be far larger
@@ -66,6 +59,18 @@ class RawTable:
     @property
     def all_columns(self) -> dict[str, Kind]:
         return {**KEY_COLUMNS, **self.columns}
+
+    @property
+    def slice_facts_sql(self) -> dict[str, str]:
+        """What the summary of a slice says on both engines, by the name that their queries use."""
+        return {
+            "branch": self.rules.branch_sql,
+            "division": self.rules.division_sql,
+            "appends": self.rules.appends_sql,
+            "reported_at": self.rules.reported_at_sql,
+            "lacks_account": self.rules.lacks_account_sql,
+            "currency": self.charges.currency_sql,
+        }
 
     @property
     def text_key_sql(self) -> str:

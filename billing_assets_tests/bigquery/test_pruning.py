@@ -7,7 +7,6 @@ import pytest
 
 from billing_assets.build import summary
 from billing_assets.build.statistics import measure
-from billing_assets.ingest.store.winners import READ_ACROSS_DAYS
 from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.interface import RAW, Result
 from billing_assets_tests.bigquery.scans import correlated_subqueries, scans_of
@@ -17,7 +16,7 @@ MAY_BE_READ_WHOLE = {
     "billing_attrib.int_cost_by_day",
     "billing_attrib.int_cost_monthly",
     "billing_attrib.int_usage_outliers",
-    *(f"{RAW}.{name}" for name in READ_ACROSS_DAYS),
+    *(f"{RAW}.{name}" for name, table in raw_tables().items() if table.rules.priced_across_days),
 }
 # BigQuery refuses a query whose plan is too complex, at a size that it does not publish.
 MOST_SCANS = 64

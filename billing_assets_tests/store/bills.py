@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from billing_assets.ingest.files.load import load
+from billing_assets.ingest.store.delivery_check import delivery_warnings
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.workspace.folder import Workspace
 
@@ -140,6 +141,29 @@ class Desk:
     def total(self):
         return sum(self.days().values())
 
+    def warnings(self):
+        return delivery_warnings(self.workspace)
+
     def stored_files(self):
         raw = self.workspace.raw_dir
         return sorted(str(path.relative_to(raw)) for path in raw.rglob("*") if path.is_file())
+
+
+def services(amounts, days=(1, 2), resource="r", account=SHOP):
+    """An AWS report with the same amount for each service on each day."""
+    return lines(
+        "bill_payer_account_id,line_item_usage_account_id,line_item_line_item_type,line_item_usage_start_date,"
+        "line_item_product_code,line_item_resource_id,line_item_unblended_cost",
+        *(
+            ("000000000099", account, "Usage", f"2026-03-{day:02}", service, resource, amount)
+            for day in days
+            for service, amount in amounts.items()
+        ),
+    )
+
+
+def page(instances, total, day=2, amount=1):
+    """A page of Alibaba's API."""
+    item = {"BillingDate": f"2026-03-{day:02}", "OwnerID": "77", "ProductCode": "ecs", "Currency": "USD"}
+    items = [item | {"InstanceID": name, "PretaxGrossAmount": amount, "PretaxAmount": amount} for name in instances]
+    return json.dumps({"Data": {"AccountID": "77", "TotalCount": total, "Items": items}})

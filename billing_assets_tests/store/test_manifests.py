@@ -65,7 +65,7 @@ def test_unloading_a_run_brings_back_only_the_one_before(desk):
         report = desk.deliver(legacy(run, cur(bill)))
     desk.store.unload(report.taken[0].id)
     assert desk.days() == {5: 2}
-    desk.load("costs", retake_unloaded=False)
+    desk.load("costs", is_watching=True)
     assert desk.days() == {5: 2}
 
 

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from billing_assets.ingest.files.part_names import part_name
+from billing_assets.ingest.store.part_names import part_name
 from billing_assets.ingest.store.report import Outcome
 from billing_assets_tests.store.bills import LAB, cur, gcp, joined
 
@@ -82,7 +82,7 @@ def test_unload_takes_back_a_whole_run_however_its_parts_arrived(desk):
 def test_mending_one_part_of_an_unloaded_delivery_brings_back_the_others(desk):
     desk.deliver({"in/cur-1.csv": cur({1: 1000}), "in/cur-2.csv": cur({1: 2})})
     desk.store.unload("cur-1.csv")
-    desk.deliver({"in/cur-1.csv": cur({1: 1})}, retake_unloaded=False)
+    desk.deliver({"in/cur-1.csv": cur({1: 1})}, is_watching=True)
     assert desk.total() == 3
 
 
@@ -100,7 +100,7 @@ def test_a_run_with_fewer_parts_does_not_count_the_spare_one(desk, spare):
     if spare == "deleted":
         (desk.root / "in/cur-2.csv").unlink()
     if spare == "blanked":
-        desk.deliver({"in/cur-2.csv": cur({})})
+        desk.write({"in/cur-2.csv": cur({})})
     desk.deliver({"in/cur-1.csv": joined(cur({1: 1, 2: 2, 3: 3}), moved)})
     assert desk.days() == {1: 11, 2: 22, 3: 3}
     assert desk.load("in").taken == []
@@ -141,15 +141,10 @@ def test_a_part_that_was_pruned_while_it_waited_joins_its_late_sibling(desk):
     assert desk.days() == {1: 130, 2: 20}
 
 
-def test_equal_parts_both_count_with_a_note_where_one_may_be_a_second_download(desk):
-    assert not desk.deliver({"in/cur-00001.csv": cur({1: 1}), "in/cur-00002.csv": cur({1: 1})}).notes
-    [note] = desk.deliver({"down/bill-1.csv": cur({1: 10}, LAB), "down/bill-2.csv": cur({1: 10}, LAB)}).notes
-    assert "second download" in note
-    assert desk.total() == 22
-    desk.store.unload("bill-2.csv")
-    (desk.root / "down/bill-2.csv").unlink()
-    desk.load("down")
-    assert desk.total() == 12
+def test_a_second_download_counts_once(desk):
+    report = desk.deliver({"down/bill-1.csv": cur({1: 10}), "down/bill-2.csv": cur({1: 10})})
+    assert desk.total() == 10
+    assert "also in bill-1.csv" in report.skipped[0].reason
 
 
 def test_shards_whose_number_follows_the_name_directly_share_their_batch(desk):

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from billing_assets.errors import Refusal
 from billing_assets_tests.store.bills import LAB, SHOP, cur, joined
 
 DAYS = range(1, 6)
@@ -57,7 +58,11 @@ def test_any_history_leaves_what_the_rules_say(desk, seed, keep, timed):
                 f"run{step}/cur-{number:05}.csv": joined(*(cur({day: amount}, who) for who, day, amount in part))
                 for number, part in enumerate(parts, start=1)
             }
-            [delivery] = desk.deliver(files, exported_at=time).taken
+            try:
+                [delivery] = desk.deliver(files, exported_at=time).taken
+            except Refusal as refusal:
+                assert "is in doubt" in str(refusal)  # noqa: PT017
+                continue
             bills.append(Bill(delivery.id, rows, time))
             folders.append((f"run{step}", time))
         elif action == "unload":
@@ -68,7 +73,7 @@ def test_any_history_leaves_what_the_rules_say(desk, seed, keep, timed):
                 desk.load(folder, exported_at=time)
         else:
             folder, time = chance.choice(folders)
-            desk.load(folder, exported_at=time, retake_unloaded=False)
+            desk.load(folder, exported_at=time, is_watching=True)
 
         before, totals = totals, desk.totals("slices.account_id", "day(usage_date)")
         assert totals == expected(bills)

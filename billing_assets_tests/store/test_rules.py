@@ -84,11 +84,11 @@ def test_gcp_batches_add_up_and_one_loaded_again_replaces_itself(desk):
     assert desk.days() == {1: 205, 2: 10, 3: 7, 9: 1}
 
 
-def test_a_gcp_batch_loaded_again_without_a_project_loses_that_project(desk):
+def test_a_gcp_batch_loaded_again_without_a_project_leaves_that_project(desk):
     shop, lab = {"project": {"id": "shop"}}, {"project": {"id": "laboratory"}}
     desk.deliver({"a.jsonl": gcp({1: 1}, **shop) + gcp({1: 10, 2: 20}, **lab) + gcp({1: 100})})
     desk.deliver({"b.jsonl": gcp({1: 2}, **shop)})
-    assert desk.days() == {1: 2, 2: 20}
+    assert desk.days() == {1: 112, 2: 20}
     desk.store.unload("b.jsonl")
     assert desk.days() == {1: 111, 2: 20}
 

@@ -90,7 +90,7 @@ def test_after_an_unload_the_one_before_counts_until_the_user_loads_it_again(des
     report = desk.store.unload(wrong.id)
     assert [delivery.name for delivery in report.restored] == [str(desk.root / "a.csv")]
     assert report.emptied_days == [date(2026, 3, 2)]
-    assert desk.load("b.csv", retake_unloaded=False).entries[0].outcome is Outcome.LEFT_OUT
+    assert desk.load("b.csv", is_watching=True).entries[0].outcome is Outcome.LEFT_OUT
     assert desk.days() == {1: 1}
     desk.load("b.csv")
     assert desk.days() == {1: 10, 2: 20}
@@ -134,7 +134,7 @@ def test_pruned_deliveries_return_to_their_old_places_after_an_unload(desk):
         desk.deliver({f"in/{name}.csv": cur({1: amount})})
     report = desk.store.unload("x.csv")
     assert (report.emptied_days, len(report.pruned)) == ([date(2026, 3, 1)], 2)
-    desk.load("in", retake_unloaded=False)
+    desk.load("in", is_watching=True)
     assert desk.total() == 2
 
 

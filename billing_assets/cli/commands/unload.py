@@ -14,8 +14,9 @@ def command(
     home: Home = None,
 ) -> None:
     """Take a wrong delivery back. The one before it counts again."""
-    from billing_assets.cli.load_report import counted, describe, span
+    from billing_assets.cli.load_report import counted, describe
     from billing_assets.ingest.store.raw_store import RawStore
+    from billing_assets.ingest.store.report import span
     from billing_assets.ingest.tables.expired_rows import expired_rows, unload_expired
 
     workspace = open_workspace(context, home)

@@ -1,7 +1,6 @@
 """Makes a delivery of a set of files, unless it was loaded before."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -11,8 +10,8 @@ from billing_assets.ingest.files.parts import member_for, stage
 from billing_assets.ingest.files.sources import Arrival
 from billing_assets.ingest.raw_table import RawTable
 from billing_assets.ingest.store.change import Change
-from billing_assets.ingest.store.records import Coverage, Delivery, Member, State, digest
-from billing_assets.ingest.store.report import Entry, LoadReport, Outcome
+from billing_assets.ingest.store.fingerprints import LoadedBefore, content_of, identified
+from billing_assets.ingest.store.records import Coverage, Delivery, Member, Ruling, State, digest
 from billing_assets.ingest.store.summaries import first_variant
 from billing_assets.ingest.vendors import raw_tables
 
@@ -33,114 +32,125 @@ class Offer:
         self.members.append(replace(member_for(arrival, self.members), generation=generation))
 
 
+@dataclass(frozen=True)
+class Terms:
+    """What the caller says of a load."""
+
+    exported_at: datetime | None
+    covers: Coverage | None
+    retake_unloaded: bool
+    ruling: Ruling | None
+    names_files: bool  # and no folder, so the ruling is also meant for what was loaded before
+
+
 class Admission:
     """The deliveries of one load."""
 
-    def __init__(
-        self, change: Change, exported_at: datetime | None, covers: Coverage | None, retake_unloaded: bool
-    ) -> None:
-        self.change = change
-        self.report = LoadReport()
+    def __init__(self, change: Change, terms: Terms) -> None:
+        self.change, self.terms = change, terms
         self.sequence = 1 + max((delivery.sequence for delivery in change.catalog.deliveries.values()), default=0)
-        self._exported_at, self.covers, self._retake_unloaded = exported_at, covers, retake_unloaded
+        self.notes: dict[str, str] = {}  # by the location of the file that each is about
         self._now = datetime.now(UTC)
-        self._by_content: dict[str, list[str]] = defaultdict(list)
-        for delivery in change.catalog.deliveries.values():
-            self._by_content[delivery.content].append(delivery.id)
+        self._before = LoadedBefore(change.catalog)
+
+    @property
+    def overrules(self) -> bool:
+        return self.terms.ruling is not None and self.terms.names_files
 
     def is_settled(self, arrival: Arrival) -> bool:
         """Whether this very file was dealt with before, and there is no call to take it again."""
         delivery = self.change.catalog.deliveries.get(arrival.source.delivery or "")
-        return delivery is not None and not self._takes_again(delivery) and not (self._exported_at or self.covers)
+        is_pulled = self.terms.exported_at or self.terms.covers
+        return delivery is not None and not self._takes_again(delivery) and not is_pulled
 
-    def pass_over(self, arrivals: list[Arrival], delivery: Delivery) -> Entry:
-        outcome = Outcome.LEFT_OUT if delivery.state is State.UNLOADED else Outcome.KNOWN
-        return self._enter(arrivals, delivery, outcome)
-
-    def admit(self, offer: Offer) -> Entry:
-        entry = self._admit(offer)
-        sources = self.change.catalog.sources
+    def admit(self, offer: Offer) -> tuple[Delivery, bool]:
+        """Returns the delivery that the files now belong to, and whether it is new."""
+        delivery, is_new = self._admit(offer)
+        catalog = self.change.catalog
+        catalog.sources |= {arrival.source.location: arrival.source for arrival in offer.arrivals}
         for member in offer.members:
-            if (source := sources.get(member.location)) and source.content == member.content:
-                sources[member.location] = replace(source, delivery=entry.delivery.id, set_aside=None)
-        return entry
+            catalog.note_source(member, delivery=delivery.id)
+        return delivery, is_new
 
-    def _admit(self, offer: Offer) -> Entry:
+    def apply_ruling(self, delivery: Delivery) -> None:
+        """To one that was loaded before. It is then compared again, as the newest."""
+        if delivery.is_kept and self.terms.ruling and (delivery.waits or self.overrules):
+            members = tuple(replace(member, sequence=self.sequence) for member in delivery.members)
+            ruled = replace(delivery, ruling=self.terms.ruling, sequence=self.sequence, members=members, remark=None)
+            export = None if delivery.state is State.REPLACED else delivery.export
+            beside = () if self.terms.ruling is Ruling.REPLACE else delivery.beside
+            self.change.put(replace(ruled, state=State.SUPERSEDED, is_compared=False, export=export, beside=beside))
+
+    def _admit(self, offer: Offer) -> tuple[Delivery, bool]:
         delivery = self._outline(offer)
         # Where a file's name gives its day, only the rows show whether the same bytes are the same charges.
-        known = None if offer.arrivals[0].source.from_name else self._known(delivery, by_days=False)
+        known = None if offer.arrivals[0].source.from_name else self._first(self._before.same_bytes(delivery))
         if not known or self._takes_again(known):
             delivery = self._with_rows(delivery, offer)
-            known = self._known(delivery, by_days=True)
+            known = self._first(self._before.same_rows(delivery)) or self._holder(delivery)
         if known and not self._takes_again(known):
-            return self.pass_over(offer.arrivals, known)
-        if known and known.state is State.WANTED:
+            return known, False
+        if known and known.state is State.WANTED and not self.overrules:
             delivery = replace(known, members=delivery.members, state=State.SUPERSEDED)
         self.change.put(delivery)
-        self._by_content[delivery.content].append(delivery.id)
-        return self._enter(offer.arrivals, delivery, Outcome.LOADED)
+        self._before.add(delivery)
+        return delivery, True
 
     def _outline(self, offer: Offer) -> Delivery:
         """What is known of the delivery without reading its rows."""
-        source, manifest = offer.arrivals[0].source, offer.manifest
+        source, manifest, terms = offer.arrivals[0].source, offer.manifest, self.terms
         table = raw_tables()[source.table]
-        occasion = (manifest.export, manifest.run) if manifest else (self._exported_at, self.covers)
-        return Delivery(
+        occasion = (manifest.export, manifest.run) if manifest else (terms.exported_at, terms.covers)
+        # An edit that undoes the last one is news too.
+        edit = self.sequence if table.rules.is_typed and any(map(self._is_rewritten, offer.arrivals)) else None
+        outline = Delivery(
             id="",
             name=offer.name,
             table=table.name,
             layout=source.layout,
-            content=digest(sorted(member.content for member in offer.members))[:32],
-            occasion=digest(occasion)[:32] if any(occasion) else None,
+            content="",
+            occasion=digest(edit or occasion)[:32] if edit or any(occasion) else None,
             sequence=self.sequence,
             loaded_at=self._now,
             members=tuple(offer.members),
             variant=_stated_variant(table, manifest) or _hinted_variant(table, offer.arrivals),
-            exported_at=(manifest and manifest.exported_at) or self._exported_at,
-            covers=self.covers,
+            exported_at=(manifest and manifest.exported_at) or terms.exported_at,
+            covers=terms.covers,
             export=offer.export,
             is_latest_run=manifest.is_current if manifest else offer.series is not None,
             series=offer.series,
+            ruling=terms.ruling,
         )
+        return replace(outline, content=content_of(outline))
 
     def _with_rows(self, outline: Delivery, offer: Offer) -> Delivery:
         part_ids = {member.location: member.part for member in offer.members}
         for arrival in offer.arrivals:
             stage(self.change, arrival, part_ids[arrival.source.location])
-        parts = [self.change.catalog.parts[member.part] for member in offer.members]
-        table = raw_tables()[outline.table]
-        by_rows = first_variant(table, {part.variant for part in parts})
+        catalog, table = self.change.catalog, raw_tables()[outline.table]
+        by_rows = first_variant(table, {catalog.parts[member.part].variant for member in offer.members})
         variant = _stated_variant(table, offer.manifest) or by_rows or outline.variant
-        days = [day for part in parts for day in (part.first_day, part.last_day) if day]
-        days += [self.covers.first_day, self.covers.last_day] if self.covers else []
-        return replace(
-            outline,
-            id=digest(outline.content, outline.occasion, variant, min(days, default=None))[:12],
-            rows=sum(part.rows for part in parts),
-            first_day=min(days, default=None),
-            last_day=max(days, default=None),
-            variant=variant,
-        )
+        return identified(catalog, replace(outline, variant=variant))
 
-    def _known(self, delivery: Delivery, *, by_days: bool) -> Delivery | None:
-        twins = [
-            twin
-            for twin in filter(None, map(self.change.catalog.deliveries.get, self._by_content[delivery.content]))
-            if delivery.occasion in (None, twin.occasion)
-            and (None in (twin.variant, delivery.variant) or twin.variant == delivery.variant)
-            and (not by_days or twin.first_day == delivery.first_day)
-        ]
-        return min(twins, key=self._takes_again, default=None)
+    def _holder(self, delivery: Delivery) -> Delivery | None:
+        """One that has these files as some of its parts. An unchanged page may also belong to the next download."""
+        if self.overrules or any(self.change.catalog.parts[member.part].page_of for member in delivery.members):
+            return None
+        return next((each for each in self._before.holding(delivery) if not self._takes_again(each)), None)
+
+    def _first(self, twins: list[Delivery]) -> Delivery | None:
+        return min(twins, key=lambda twin: (self._takes_again(twin), -twin.sequence), default=None)
 
     def _takes_again(self, delivery: Delivery) -> bool:
-        return delivery.state is State.WANTED or (delivery.state is State.UNLOADED and self._retake_unloaded)
+        return (
+            delivery.state is State.WANTED
+            or (delivery.state is State.UNLOADED and self.terms.retake_unloaded)
+            or (delivery.state is State.PRUNED and self.overrules)
+        )
 
-    def _enter(self, arrivals: list[Arrival], delivery: Delivery, outcome: Outcome) -> Entry:
-        for arrival in arrivals:
-            self.change.catalog.sources[arrival.source.location] = replace(arrival.source, delivery=delivery.id)
-        entry = Entry(tuple(arrival.label for arrival in arrivals), delivery, outcome)
-        self.report.entries.append(entry)
-        return entry
+    def _is_rewritten(self, arrival: Arrival) -> bool:
+        last = self.change.committed.sources.get(arrival.source.location)
+        return last is not None and last.content != arrival.source.content
 
 
 def _stated_variant(table: RawTable, manifest: Manifest | None) -> str | None:

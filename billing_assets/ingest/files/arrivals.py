@@ -9,10 +9,10 @@ from pathlib import Path
 
 from billing_assets.errors import Refusal
 from billing_assets.ingest.files.manifests import is_named_as_manifest, read_manifest
-from billing_assets.ingest.files.part_names import part_name
 from billing_assets.ingest.files.runs import Run, sort_by_manifests
 from billing_assets.ingest.files.sources import stamp_of
 from billing_assets.ingest.files.walk import File, walk
+from billing_assets.ingest.store.part_names import part_name
 
 _STILL_DOWNLOADING = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", ".gstmp")
 # After this long, a manifest's missing files are not on their way, and the load may say so.

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from billing_assets.errors import Refusal
-from billing_assets.ingest.files.load import LoadReport, load
+from billing_assets.ingest.files.load import LoadReport, Ruling, load
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.lock import take_turn
 
 SCHEME = "gs://"
 
 
-def load_places(workspace: Workspace, places: Iterable[Path | str], progress: Callable[[str], object]) -> LoadReport:
+def load_places(
+    workspace: Workspace, places: Iterable[Path | str], progress: Callable[[str], object], ruling: Ruling | None = None
+) -> LoadReport:
     """Each place is a local path, or the gs:// address of an object or a folder."""
     copies = workspace.state_dir / "buckets"
     paths: list[Path] = []
@@ -27,6 +29,6 @@ def load_places(workspace: Workspace, places: Iterable[Path | str], progress: Ca
             else:
                 paths.append(Path(place))
         try:
-            return load(workspace, paths, progress, names=names)
+            return load(workspace, paths, progress, ruling=ruling, names=names)
         except Refusal as refusal:
             raise Refusal(str(refusal).replace(f"{copies}/", SCHEME)) from None

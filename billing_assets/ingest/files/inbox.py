@@ -12,6 +12,7 @@ from billing_assets.errors import Refusal
 from billing_assets.ingest.files.arrivals import Bundle, bundles_in
 from billing_assets.ingest.files.load import load
 from billing_assets.ingest.files.sources import stamp_of
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.store.records import Delivery
 from billing_assets.json_records import read_record, write_record
 from billing_assets.workspace.folder import Workspace
@@ -42,7 +43,10 @@ class Inbox:
         return self._workspace.root / Path(self._workspace.settings.schedule.watch_folder).expanduser()
 
     def refusals(self) -> list[str]:
-        return [refused.message for refused in read_record(self._record, _Handled).refused if refused.stands()]
+        """But those whose files the user has loaded since."""
+        standing = [refused for refused in read_record(self._record, _Handled).refused if refused.stands()]
+        loaded = RawStore(self._workspace).loaded_stamps() if standing else {}
+        return [refused.message for refused in standing if not refused.stamps.items() <= loaded.items()]
 
     def waiting(self, now: float, *, retry_refused: bool = False) -> list[Bundle]:
         """What is new and has finished arriving, the oldest first. It reads no export."""
@@ -82,7 +86,7 @@ class Inbox:
         for path, file in files.items():
             if path.exists() and not os.access(path, os.R_OK):
                 raise Refusal(f"{file.label} cannot be read.\nGive this service's user permission to read it.")
-        return load(self._workspace, [self._folder], progress, only=files, retake_unloaded=False).taken
+        return load(self._workspace, [self._folder], progress, only=files, is_watching=True).taken
 
     def _clearly_newest(self, tied: list[Bundle]) -> Bundle | None:
         """Exports written well apart load in that order, as they would have if the sensor had seen each arrive.

@@ -7,19 +7,21 @@ from datetime import datetime
 from pathlib import Path
 
 from billing_assets.errors import Refusal
-from billing_assets.ingest.files.admission import Admission, Offer
+from billing_assets.ingest.files.admission import Admission, Offer, Terms
 from billing_assets.ingest.files.manifests import in_utc
+from billing_assets.ingest.files.outcomes import report_on
 from billing_assets.ingest.files.runs import Run, sort_by_manifests
-from billing_assets.ingest.files.series import admit_parts, series_of
+from billing_assets.ingest.files.series import admit_parts
 from billing_assets.ingest.files.sources import Arrival, Identifier
 from billing_assets.ingest.files.walk import File, walk
 from billing_assets.ingest.store.change import changing
-from billing_assets.ingest.store.records import Coverage, Delivery, State
-from billing_assets.ingest.store.report import Entry, LoadReport, Outcome
-from billing_assets.ingest.store.winners import decide
+from billing_assets.ingest.store.part_names import series_of
+from billing_assets.ingest.store.records import Coverage, Ruling
+from billing_assets.ingest.store.report import LoadReport
+from billing_assets.ingest.store.winners import Decision, OnDoubt, decide
 from billing_assets.workspace.folder import Workspace
 
-__all__ = ["Coverage", "LoadReport", "load"]
+__all__ = ["Coverage", "LoadReport", "Ruling", "load"]
 
 _MANY_FILES = 50
 
@@ -29,42 +31,47 @@ def load(
     paths: Iterable[Path],
     progress: Callable[[str], object] = lambda _: None,
     *,
+    ruling: Ruling | None = None,
     exported_at: datetime | None = None,
     covers: Coverage | None = None,
     names: Mapping[Path, str] | None = None,
-    retake_unloaded: bool = True,
+    is_watching: bool = False,
     only: Collection[Path] | None = None,
 ) -> LoadReport:
     """Load the exports under `paths`, and show them in billing_raw.
 
+    With a `ruling`, a path may also be the id of a stored delivery.
     A collector gives the time of its pull as `exported_at`, the days that it asked for as `covers`, and in `names`
-    what to call its temporary files. A watcher turns `retake_unloaded` off, or it would undo every unload, and
-    gives in `only` the files that are written in full.
+    what to call its temporary files. A watcher has nobody to ask: it holds a file in doubt, and leaves out what was
+    unloaded. It gives in `only` the files that are written in full.
     """
     with changing(workspace, progress) as change:
-        deliveries = dict(change.catalog.deliveries)
-        found = walk(paths, names or {})
+        catalog, paths = change.catalog, list(paths)
+        ruled_on = [each.id for each in catalog.kept() if ruling and Path(each.id) in paths]
+        found = walk([path for path in paths if str(path) not in ruled_on], names or {})
         if len(found.files) > _MANY_FILES:
             progress(f"Looking at {len(found.files):,} files")
         files = sort_by_manifests({path: file for path, file in found.files.items() if only is None or path in only})
-        admission = Admission(change, exported_at and in_utc(exported_at), covers, retake_unloaded)
-        report = admission.report
-        report.skipped.extend((*found.skipped, *files.skipped))
-        identifier = Identifier(change, report.skipped)
-        for run, listed in files.runs:
-            _admit_run(admission, identifier, run, listed)
-        _admit_loose(admission, identifier, files.loose)
-        if change.catalog.deliveries != deliveries:
-            decide(change, refuse_ties_of=admission.sequence)
-        entries = [_as_decided(entry, change.catalog.deliveries[entry.delivery.id]) for entry in report.entries]
-    return replace(report, entries=entries)
+        names_files = all(file.is_named for file in found.files.values())
+        terms = Terms(exported_at and in_utc(exported_at), covers, not is_watching, ruling, names_files)
+        admission, skipped = Admission(change, terms), [*found.skipped, *files.skipped]
+        identifier = Identifier(change, skipped)
+        arrivals = [each for run, listed in files.runs for each in _admit_run(admission, identifier, run, listed)]
+        arrivals += _admit_loose(admission, identifier, files.loose)
+        for delivery_id in {*ruled_on, *(catalog.sources[each.source.location].delivery for each in arrivals)}:
+            if (delivery := catalog.deliveries.get(delivery_id or "")) and delivery.sequence < admission.sequence:
+                admission.apply_ruling(delivery)
+        decision = Decision()
+        if catalog.deliveries != change.committed.deliveries:
+            decision = decide(change, OnDoubt.HOLD if is_watching else OnDoubt.REFUSE, load=admission.sequence)
+        return report_on(admission, arrivals, ruled_on, skipped, decision)
 
 
-def _admit_run(admission: Admission, identifier: Identifier, run: Run, listed: dict[str, File]) -> None:
+def _admit_run(admission: Admission, identifier: Identifier, run: Run, listed: dict[str, File]) -> list[Arrival]:
     offer = Offer(run.label, manifest=run.manifest, export=run.manifest.export)
     by_key = {key: identifier.identify(file, must_be_export=True) for key, file in listed.items()}
     if not any(by_key.values()):
-        return  # an export of something else, such as a price sheet
+        return []  # an export of something else, such as a price sheet
     for arrival in (arrival for arrivals in by_key.values() for arrival in arrivals):
         offer.add(arrival)
         if arrival.source.table != (first := offer.arrivals[0]).source.table:
@@ -72,8 +79,9 @@ def _admit_run(admission: Admission, identifier: Identifier, run: Run, listed: d
                 f"{run.label} lists {first.label} ({first.source.layout}) and {arrival.label}"
                 f" ({arrival.source.layout}), which cannot be one export.\nCopy them from the bucket again."
             )
-    if admission.admit(offer).outcome is not Outcome.LOADED:
-        return
+    _, is_new = admission.admit(offer)
+    if not is_new:
+        return offer.arrivals
     catalog = admission.change.catalog
     rows = {member.location: catalog.parts[member.part].rows for member in offer.members}
     for key, promised in run.manifest.rows.items():
@@ -86,26 +94,19 @@ def _admit_run(admission: Admission, identifier: Identifier, run: Run, listed: d
     for delivery in catalog.kept():
         if delivery.series and all(run.is_run_file(Path(member.location)) for member in delivery.members):
             admission.change.put(replace(delivery, export=offer.export, is_latest_run=False, series=None))
+    return offer.arrivals
 
 
-def _admit_loose(admission: Admission, identifier: Identifier, files: list[File]) -> None:
+def _admit_loose(admission: Admission, identifier: Identifier, files: list[File]) -> list[Arrival]:
+    arrivals = [arrival for file in files for arrival in identifier.identify(file, must_be_export=file.is_named)]
     parts: dict[str, list[Arrival]] = defaultdict(list)
-    for file in files:
-        for arrival in identifier.identify(file, must_be_export=file.is_named):
-            if not admission.covers and (series := series_of(arrival.source)):
-                parts[series].append(arrival)
-            elif admission.is_settled(arrival):
-                admission.pass_over([arrival], admission.change.catalog.deliveries[arrival.source.delivery or ""])
-            else:
-                offer = Offer(arrival.label)
-                offer.add(arrival)
-                admission.admit(offer)
-    for series, arrivals in parts.items():
-        admit_parts(admission, series, arrivals)
-
-
-def _as_decided(entry: Entry, delivery: Delivery) -> Entry:
-    outcome = entry.outcome
-    if outcome is Outcome.LOADED and delivery.state is not State.CURRENT:
-        outcome = Outcome.OUTRANKED if delivery.rows else Outcome.EMPTY
-    return replace(entry, delivery=delivery, outcome=outcome)
+    for arrival in arrivals:
+        if not admission.terms.covers and (series := series_of(arrival.source)):
+            parts[series].append(arrival)
+        elif not admission.is_settled(arrival):
+            offer = Offer(arrival.label)
+            offer.add(arrival)
+            admission.admit(offer)
+    for series, its_parts in parts.items():
+        admit_parts(admission, series, its_parts)
+    return arrivals

@@ -14,8 +14,8 @@ from billing_assets.ingest.files.manifests import (
     is_run_folder,
     read_manifest,
 )
-from billing_assets.ingest.files.part_names import part_name
 from billing_assets.ingest.files.walk import File
+from billing_assets.ingest.store.part_names import part_name
 from billing_assets.ingest.store.report import SkippedFile
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.resources import files
+from pathlib import Path
 
 import duckdb
 
@@ -23,6 +24,8 @@ from billing_assets.workspace.lock import take_turn
 class Change:
     folder: RawFolder
     catalog: Catalog
+    committed: Catalog  # as it was before the change
+    home: Path
     engine: duckdb.DuckDBPyConnection
     engine_config: dict[str, str]
     keep_superseded: int
@@ -32,7 +35,8 @@ class Change:
         self.catalog.deliveries[delivery.id] = delivery
 
     def set_state(self, delivery: Delivery, state: State) -> None:
-        changed = replace(self.catalog.deliveries[delivery.id], state=state)
+        changed = self.catalog.deliveries[delivery.id]
+        changed = replace(changed, state=state, remark=changed.remark if changed.state is state else None)
         self.put(changed if changed.is_kept else replace(changed, members=()))
 
     def run_sql(self, name: str, **parameters: object) -> duckdb.DuckDBPyConnection:
@@ -66,7 +70,9 @@ def _committing(workspace: Workspace, warehouse: Warehouse, progress: Callable[[
     before, catalog = folder.read_catalog(), folder.read_catalog()
     with folder.drafting(), connect(":memory:", read_only=False, temp_directory=spill, **config) as engine:
         try:
-            yield Change(folder, catalog, engine, config, settings.raw.keep_superseded, progress)
+            yield Change(
+                folder, catalog, before, workspace.root, engine, config, settings.raw.keep_superseded, progress
+            )
         except duckdb.IOException as error:  # a full disk, as a rule
             raise OSError(str(error)) from None
         if catalog != before:

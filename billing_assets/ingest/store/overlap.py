@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from billing_assets.ingest.store.change import Change, read_sql
-from billing_assets.ingest.store.folder import rows_file, slices_file
-from billing_assets.ingest.vendors import raw_tables
+from billing_assets.ingest.store.change import Change
+from billing_assets.ingest.store.folder import slices_file
 
 
 def share_a_bill(change: Change, some: list[str], others: list[str], *, by_account: bool) -> bool:
@@ -18,16 +17,6 @@ def is_another_extract(change: Change, other: str, old: list[str], new: list[str
     """Whether shards that changed from `old` to `new` no longer fit the shard `other`."""
     files = _files(change, slices_file, other=[other], old=old, new=new)
     return bool(change.run_sql("reshuffled_batches", **files).fetchall())
-
-
-def has_moved(change: Change, part: str, old: list[str], new: list[str]) -> bool:
-    """Whether most rows of `part` went into other parts, when those changed from `old` to `new`."""
-    parts = change.catalog.parts
-    if sum(parts[id_].rows for id_ in new) <= sum(parts[id_].rows for id_ in old):
-        return False
-    query = read_sql("moved_rows").format(row_hash=raw_tables()[parts[part].table].row_hash_sql())
-    [(moved,)] = change.engine.execute(query, _files(change, rows_file, part=[part], old=old, new=new)).fetchall()
-    return bool(moved * 2 > parts[part].rows)
 
 
 def _files(change: Change, file: Callable[[str], Path], **groups: list[str]) -> dict[str, list[str]]:

@@ -52,20 +52,14 @@ class RawStore:
 
     def snapshot_days(self) -> dict[str, list[date]]:
         """For each vendor that sends snapshots, the days on which they were taken, in order."""
-        import pyarrow.parquet as pq
-
-        from billing_assets.ingest.vendors import raw_tables
-
-        raw, days = self.files(), {}
-        for table in raw_tables().values():
-            if table.rules.takes_snapshots and table.vendor and table.name in raw.parts and raw.winning_slices:
-                file = self._workspace.state_dir / raw.winning_slices
-                scopes = pq.read_table(file, columns=["scope"], filters=[("raw_table", "=", table.name)])["scope"]
-                days[table.vendor] = sorted({date.fromisoformat(each[-10:]) for each in scopes.to_pylist()})
-        return days
+        return self._catalog().winners.snapshot_days
 
     def table_summary(self) -> dict[str, TableSummary]:
         return self._catalog().winners.tables
+
+    def loaded_stamps(self) -> dict[str, str]:
+        """By path, the stamp of each file when it was loaded."""
+        return {source.path: source.stamp for source in self._catalog().sources.values() if source.delivery}
 
     def deliveries(self) -> list[Delivery]:
         """Those whose files are kept, the last loaded first."""

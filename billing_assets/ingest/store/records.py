@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 
 def digest(*facts: object) -> str:
@@ -18,6 +19,23 @@ class State(StrEnum):
     PRUNED = "pruned"  # only remembered, so that loading it again changes nothing
     WANTED = "wanted"  # pruned, but an unload may have uncovered it: loading it puts it back in its old place
     UNLOADED = "unloaded"
+    WAITING = "waiting"  # for its missing parts or pages
+    HELD = "held"  # in doubt, until the user rules on it
+
+
+class Ruling(StrEnum):
+    """What the user said of a delivery."""
+
+    REPLACE = "replace"
+    ADD = "add"
+    COUNT = "count"  # what --add means for an incomplete delivery: it counts as if it were whole
+
+
+class Request(NamedTuple):
+    """What a page is one of."""
+
+    key: str
+    rows: int  # of all its pages
 
 
 @dataclass(frozen=True)
@@ -28,6 +46,7 @@ class Coverage:
     first_day: date
     last_day: date
     account_id: str | None = None  # None is every account of the vendor
+    branch: str | None = None  # None is every branch of those accounts
 
 
 @dataclass(frozen=True)
@@ -58,6 +77,9 @@ class Part:
     first_day: date | None = None
     last_day: date | None = None
     variant: str | None = None
+    row_digest: int = 0  # the same for the same rows in any order. Line ids count too.
+    page_of: Request | None = None
+    lacks: tuple[str, ...] = ()  # for each column that changes money and that the file lacks, what follows from that
     file_name: str = ""  # what the original was called
     zip_member: str | None = None
     reader: str = ""  # a digest of the layouts and the code that conformed it
@@ -74,6 +96,7 @@ class Member:
     label: str
     location: str
     generation: int = 0  # counts the runs that overwrote the parts of a series
+    sequence: int = 0  # of the load that brought it
 
 
 @dataclass(frozen=True)
@@ -97,10 +120,35 @@ class Delivery:
     export: str | None = None  # runs that share this replace each other whole
     is_latest_run: bool = False  # it was its export's current run when it was loaded
     series: str | None = None  # the folder and name that its parts share, if their names made it
+    is_version_of: str | None = None  # the series that its name proposed, and its content denied
+    fingerprint: str = ""  # of its rows. It outlasts them, as do those of its parts.
+    part_fingerprints: tuple[str, ...] = ()
+    ruling: Ruling | None = None
+    # What comparing it with the others has shown.
+    is_compared: bool = False
+    beside: tuple[str, ...] = ()  # the deliveries that it adds to, though they have the same accounts and days
+    is_extract: bool = False  # another export holds its charges and more
+    repeats_accounts: bool = False  # it names no account, but has the charges of those that another names
+    edited_file: str | None = None  # the place of a typed file, which its versions share
+    ranks_as_of: date | None = None  # the last day of those that the user had it replace
+    remark: str | None = None  # for the Deliveries check, while its state stays
 
     @property
     def is_kept(self) -> bool:
-        return self.competes or self.state is State.REPLACED
+        return self.competes or self.waits or self.state is State.REPLACED
+
+    @property
+    def waits(self) -> bool:
+        return self.state in (State.WAITING, State.HELD)
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """By a manifest or an API."""
+        return bool(self.occasion) and not self.edited_file
+
+    def overlaps(self, other: "Delivery") -> bool:
+        first = max(self.first_day or date.max, other.first_day or date.max)
+        return self.table == other.table and first <= min(self.last_day or date.min, other.last_day or date.min)
 
     @property
     def competes(self) -> bool:
@@ -168,6 +216,8 @@ class Winners:
     parts: dict[str, list[str]] = field(default_factory=dict)  # by raw table
     day_digests: dict[date, str] = field(default_factory=dict)
     vendor_days: dict[str, list[date]] = field(default_factory=dict)
+    snapshot_days: dict[str, list[date]] = field(default_factory=dict)  # by vendor
+    typed_beside_exports: dict[str, list[str]] = field(default_factory=dict)  # by delivery, the vendors and months
     tables: dict[str, TableSummary] = field(default_factory=dict)
 
 
@@ -185,3 +235,11 @@ class Catalog:
 
     def kept(self) -> list[Delivery]:
         return [delivery for delivery in self.deliveries.values() if delivery.is_kept]
+
+    def uncompared(self) -> list[Delivery]:
+        return [delivery for delivery in self.deliveries.values() if delivery.competes and not delivery.is_compared]
+
+    def note_source(self, member: Member, *, delivery: str | None = None, set_aside: str | None = None) -> None:
+        """Record what became of the member's file, unless that has been written again since."""
+        if (source := self.sources.get(member.location)) and source.content == member.content:
+            self.sources[member.location] = replace(source, delivery=delivery, set_aside=set_aside)

@@ -1,10 +1,14 @@
 """What a load or an unload did."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from enum import StrEnum
 
 from billing_assets.ingest.store.records import Delivery
+
+_MOST_NAMES = 3
 
 
 class Outcome(StrEnum):
@@ -13,6 +17,52 @@ class Outcome(StrEnum):
     EMPTY = "no rows"
     KNOWN = "loaded before"
     LEFT_OUT = "unloaded earlier, left out"
+    WAITING = "kept, but it waits"
+    HELD = "kept, but held back"
+
+
+def listed(names: Sequence[str], conjunction: str = "and") -> str:
+    *first, last = [*names[:_MOST_NAMES], f"{len(names) - _MOST_NAMES:,} more"] if len(names) > _MOST_NAMES else names
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def span(first: date, last: date) -> str:
+    return str(first) if first == last else f"{first} to {last}"
+
+
+def _change(before: Decimal, after: Decimal, currency: str) -> str:
+    return f"{before:,.2f} {currency} before, {after:,.2f} after"
+
+
+@dataclass(frozen=True)
+class Displacement:
+    """What a delivery takes the place of."""
+
+    delivery_id: str | None  # None for a table
+    names: tuple[str, ...]
+    first_day: date
+    last_day: date
+    currency: str
+    before: Decimal
+    after: Decimal
+
+    def __str__(self) -> str:
+        days = span(self.first_day, self.last_day)
+        return f"{listed(self.names)} for {days} ({_change(self.before, self.after, self.currency)})"
+
+
+@dataclass(frozen=True)
+class MovedTotal:
+    vendor: str
+    variant: str | None  # where it is counted apart from the vendor's usual one
+    billing_period: date
+    currency: str
+    before: Decimal
+    after: Decimal
+
+    def __str__(self) -> str:
+        bill = f"{self.vendor} ({self.variant})" if self.variant else self.vendor
+        return f"{bill}, {self.billing_period:%Y-%m}: {_change(self.before, self.after, self.currency)}"
 
 
 @dataclass(frozen=True)
@@ -35,11 +85,14 @@ class LoadReport:
     entries: list[Entry] = field(default_factory=list)
     skipped: list[SkippedFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    displacements: list[Displacement] = field(default_factory=list)
+    moved: list[MovedTotal] = field(default_factory=list)
 
     @property
     def taken(self) -> list[Delivery]:
-        """The deliveries that are new to the store."""
-        return [entry.delivery for entry in self.entries if entry.outcome not in (Outcome.KNOWN, Outcome.LEFT_OUT)]
+        """The deliveries that are new to the store, and do not wait."""
+        new = (Outcome.LOADED, Outcome.OUTRANKED, Outcome.EMPTY)
+        return [entry.delivery for entry in self.entries if entry.outcome in new]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from pathlib import Path
 from billing_assets.errors import Refusal
 from billing_assets.ingest.reading import Export, conform, content_hash, recognise
 from billing_assets.ingest.store.change import Change
+from billing_assets.ingest.store.fingerprints import counted
 from billing_assets.ingest.store.folder import original_file, rows_file
-from billing_assets.ingest.store.records import Delivery, Member, Part, digest
+from billing_assets.ingest.store.records import Catalog, Delivery, Member, Part, digest
 from billing_assets.ingest.store.stored_rows import carry_over
 from billing_assets.ingest.store.summaries import first_variant, summarise
 from billing_assets.ingest.store.versions import reader_digests
@@ -25,7 +26,7 @@ def reread_parts(change: Change) -> None:
         change.progress(f"Reading {member.label} again for this release ({number:,} of {len(outdated):,})")
         catalog.parts[part.id] = _reread(change, part, member)
     for delivery in catalog.kept():
-        change.put(_recounted(delivery, before, catalog.parts))
+        change.put(_recounted(catalog, delivery, before))
 
 
 def _reread(change: Change, part: Part, member: Member) -> Part:
@@ -76,16 +77,11 @@ def _contents(change: Change, rows: Path) -> object:
     return file.columns, file.types, file.aggregate("sum(md5_number_lower(line::varchar))").fetchall()
 
 
-def _recounted(delivery: Delivery, before: dict[str, Part], after: dict[str, Part]) -> Delivery:
-    old, new = ([parts[member.part] for member in delivery.members] for parts in (before, after))
-    table, covers = raw_tables()[delivery.table], delivery.covers
-    was, now = (first_variant(table, {part.variant for part in parts}) for parts in (old, new))
-    days = [day for part in new for day in (part.first_day, part.last_day) if day]
-    days += [covers.first_day, covers.last_day] if covers else []
-    return replace(
-        delivery,
-        rows=sum(part.rows for part in new),
-        first_day=min(days, default=None),
-        last_day=max(days, default=None),
-        variant=now if delivery.variant == was else delivery.variant,  # else a manifest or a path gave it
+def _recounted(catalog: Catalog, delivery: Delivery, before: dict[str, Part]) -> Delivery:
+    table = raw_tables()[delivery.table]
+    was, now = (
+        first_variant(table, {parts[member.part].variant for member in delivery.members})
+        for parts in (before, catalog.parts)
     )
+    variant = now if delivery.variant == was else delivery.variant  # else a manifest or a path gave it
+    return counted(catalog, replace(delivery, variant=variant))

@@ -8,7 +8,9 @@ from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.records import Delivery, State
 
 
-def replace_earlier_runs(change: Change) -> None:
+def replace_earlier_runs(change: Change) -> dict[str, str]:
+    """Returns the id of the run that replaces each."""
+    successors = {}
     for runs in _by_export(delivery for delivery in change.catalog.kept() if delivery.competes).values():
         latest = None
         for run in runs:
@@ -17,6 +19,8 @@ def replace_earlier_runs(change: Change) -> None:
         for run in runs:
             if latest and _is_earlier(run, latest):
                 change.set_state(run, State.REPLACED)
+                successors[run.id] = latest.id
+    return successors
 
 
 def _is_earlier(run: Delivery, other: Delivery) -> bool:
@@ -31,9 +35,9 @@ def prune(change: Change, best_places: Mapping[str, int]) -> None:
     places = dict(best_places)
     for runs in _by_export(catalog.kept()).values():
         # A run with no rows has no place, but it is what keeps the earlier ones from counting.
-        places |= {run.id: 1 for run in runs if run.competes and not run.rows}
-        best = min((places[run.id] for run in runs if run.id in places), default=last_place)
-        replaced = [run for run in reversed(runs) if not run.competes]
+        places |= {run.id: 1 for run in runs if run.state is not State.REPLACED and not run.rows}
+        best = min((places[run.id] for run in runs if run.id in places and run.competes), default=last_place)
+        replaced = [run for run in reversed(runs) if run.state is State.REPLACED]
         places |= {run.id: best + behind for behind, run in enumerate(replaced, start=1)}
     newest = max((delivery.sequence for delivery in catalog.deliveries.values()), default=0)
     for delivery in catalog.kept():

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from billing_assets.engine import literal
+from billing_assets.engine import identifier, literal
 from billing_assets.ingest.raw_table import RawTable
 from billing_assets.ingest.store.change import Change, read_sql
 from billing_assets.ingest.store.folder import rows_file, slices_file
-from billing_assets.ingest.store.records import Part
+from billing_assets.ingest.store.records import Part, Request
 
 
 def summarise(change: Change, table: RawTable, part: Part) -> Part:
@@ -21,11 +21,36 @@ def summarise(change: Change, table: RawTable, part: Part) -> Part:
         [slices],
     ).fetchall()
     variant = first_variant(table, variants or ())
-    return replace(part, rows=row_count or 0, first_day=first_day, last_day=last_day, variant=variant)
+    part = replace(part, rows=row_count or 0, first_day=first_day, last_day=last_day, variant=variant)
+    return _with_facts_of_the_file(change, table, part, rows)
+
+
+def _with_facts_of_the_file(change: Change, table: RawTable, part: Part, rows: str) -> Part:
+    pages, lacks = table.rules.pages, table.rules.lacks
+    [(row_digest, request, announced, *lacking)] = change.engine.execute(
+        f"""
+        with absent as (select string_split(decode(any_value(value)), ',') as absent_columns
+            from parquet_kv_metadata($rows) where key = 'absent')
+        select
+            sum(hash({", ".join(["row_hash", *map(identifier, table.volatile)])})),
+            {f"{pages.request_sql}, {pages.total_sql}" if pages else "null, null"}
+            {"".join(f", bool_or({sql})" for sql in lacks.values())}
+        from read_parquet($rows, hive_partitioning = false), absent
+        """,
+        {"rows": rows},
+    ).fetchall()
+    return replace(
+        part,
+        row_digest=row_digest or 0,
+        page_of=Request(request, announced) if part.rows < (announced or 0) else None,
+        lacks=tuple(lack for lack, is_so in zip(lacks, lacking, strict=True) if is_so),
+    )
 
 
 def summary_sql(table: RawTable, row_hash: str) -> str:
     return read_sql("summarise_part").format(
+        **table.slice_facts_sql,
+        cost=f"({table.charges.net_cost_sql})::decimal(38, 9)",
         vendor=table.vendor_sql or literal(table.vendor),
         account=table.account_sql,
         payer=table.payer_sql,

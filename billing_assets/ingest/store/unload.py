@@ -1,6 +1,7 @@
 """Takes a delivery back."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from billing_assets.ingest.store.change import Change, changing
 from billing_assets.ingest.store.folder import winners_file
 from billing_assets.ingest.store.records import Delivery, State, Winners
 from billing_assets.ingest.store.report import UnloadReport
-from billing_assets.ingest.store.winners import decide
+from billing_assets.ingest.store.winners import OnDoubt, decide
 from billing_assets.workspace.folder import Workspace
 
 _SHORTEST_ID = 6
@@ -28,7 +29,10 @@ def unload(workspace: Workspace, name: str, progress: Callable[[str], object]) -
         for other in catalog.kept():
             if delivery.competes and other.state is State.REPLACED and other.export == delivery.export:
                 change.set_state(other, State.SUPERSEDED)
-        decide(change)
+            if delivery.beside and other.state is not State.CURRENT and other.overlaps(delivery):
+                # What added to the unloaded one may add to those that it uncovers.
+                change.put(replace(catalog.deliveries[other.id], is_compared=False))
+        decide(change, OnDoubt.PASS)
         restored = [
             other
             for other in catalog.kept()
@@ -58,10 +62,7 @@ def _has_file(delivery: Delivery, name: str) -> bool:
 def _might_have_lost_to(other: Delivery, unloaded: Delivery) -> bool:
     if other.state not in (State.PRUNED, State.WANTED) or other.table != unloaded.table or not other.rows:
         return False
-    if other.export and other.export == unloaded.export:
-        return True
-    first = max(other.first_day or date.max, unloaded.first_day or date.max)
-    return first <= min(other.last_day or date.min, unloaded.last_day or date.min)
+    return bool(other.export and other.export == unloaded.export) or other.overlaps(unloaded)
 
 
 def _emptied_days(change: Change, before: Winners) -> list[date]:

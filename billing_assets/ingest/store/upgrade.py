@@ -26,7 +26,11 @@ def upgrade(change: Change) -> None:
             # With no stamp, the next run reads the table again. What it has forgotten by then stays as it is here.
             copy = _widen_slices(change, copy) if copy.in_warehouse else _carry_over(change, copy)
             catalog.copies[name] = replace(copy, reader=reader, stamp="")
-    decide(change)
+    for moved in decide(change, is_upgrade=True).moved:
+        change.progress(f"This release counts the stored files otherwise. {moved}")
+    for delivery in catalog.kept():
+        if delivery.remark and delivery.remark != change.committed.deliveries.get(delivery.id, delivery).remark:
+            change.progress(delivery.remark)
     catalog.decided_by = rules_digest()
 
 

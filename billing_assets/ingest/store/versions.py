@@ -15,7 +15,9 @@ _READER = (
     "reading/**/*",
     "layout.py",
     "raw_table.py",
+    "delivery_rules.py",
     "../engine.py",
+    "../spreadsheets/*",
     "store/summaries.py",
     "store/sql/summarise_part.sql",
 )

@@ -10,7 +10,6 @@ from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.reading.header import Header
 from billing_assets.ingest.reading.source import Source as FileSource
 from billing_assets.ingest.store.records import Piece
-from billing_assets.ingest.store.winners import READ_ACROSS_DAYS
 
 CHECK_THE_NAME = "Check its name under [sources] in billing.toml."
 # By vendor, the columns that say when a row arrived or was billed. A late row is recent in them.
@@ -61,7 +60,7 @@ def recognise_table(table: str, shard: int, columns: Sequence[str]) -> Bill:
     if layout is None:
         shown = ", ".join(columns[:8]) + (", ..." if len(columns) > 8 else "")
         raise Refusal(f"{table}: its columns ({shown}) are not those of a known billing export.\n{CHECK_THE_NAME}")
-    if layout.table.name in READ_ACROSS_DAYS:
+    if layout.table.rules.priced_across_days:
         raise Refusal(f"{table} holds {layout.name}, which is priced by whole cycles.\nUse `billing fetch` for it.")
     header.require(layout)
     return Bill(table, shard, header, layout)

@@ -9,6 +9,7 @@ from billing_assets.ingest.raw_table import Kind, RawTable
 _ACCOUNT = "coalesce(account_id, payer_account_id, 'unknown')"
 _PERIOD = "date_trunc('month', coalesce(billing_month, billing_date))::date"
 
+_LACKS_COUPONS = "payable_amount is null and 'coupon_deduction' in absent_columns"
 # A request is for one account and one day, or one month.
 _PAGES = Pages(
     total_sql="max(reply_total_count)",
@@ -55,7 +56,12 @@ ALIBABA_DAILY = RawTable(
         service_sql="product_code",
         identity_sql=("instance_id",),
     ),
-    rules=Rules(branch_sql="payer_account_id", pages=_PAGES),
+    rules=Rules(
+        branch_sql="payer_account_id",
+        pages=_PAGES,
+        lacks_account_sql="account_id is null",
+        lacks={"it has no column of coupons, so cost is before them": _LACKS_COUPONS},
+    ),
     volatile=("reply_account_id", "reply_total_count"),
     quantities=("usage_amount",),
 )

@@ -44,6 +44,11 @@ _TIMES = ("bill_billing_period_start_date", "line_item_usage_start_date", "line_
 _ACCOUNT = "coalesce(line_item_usage_account_id, bill_payer_account_id, 'unknown')"
 _PERIOD = "date_trunc('month', coalesce(bill_billing_period_start_date, line_item_usage_start_date))::date"
 
+
+def _has_lines_without(columns: str, line_types: str) -> str:
+    return f"contains(lacks_columns_for, '{columns}') and regexp_matches(line_item_line_item_type, '{line_types}')"
+
+
 AWS_CUR = RawTable(
     name="aws_cur_raw",
     description="AWS Cost and Usage Report lines, under their Athena column names.",
@@ -66,7 +71,18 @@ AWS_CUR = RawTable(
         service_sql="coalesce(line_item_product_code, product_product_name)",
         identity_sql=("line_item_usage_start_date", "line_item_usage_type", "line_item_resource_id"),
     ),
-    rules=Rules(branch_sql="bill_payer_account_id"),
+    rules=Rules(
+        branch_sql="bill_payer_account_id",
+        lacks_account_sql="line_item_usage_account_id is null",
+        lacks={
+            "it has no savings plan columns, so their fees are not amortized": _has_lines_without(
+                "savings plans", "^SavingsPlan"
+            ),
+            "it has no reservation columns, so their fees are not amortized": _has_lines_without(
+                "reservations", "^(RIFee|DiscountedUsage)$"
+            ),
+        },
+    ),
     volatile=("identity_line_item_id",),
     quantities=("line_item_usage_amount",),
     variants=Variants(rows_sql="case when count(line_item_net_unblended_cost) > 0 then 'net' end", names=("net",)),

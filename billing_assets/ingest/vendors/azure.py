@@ -76,7 +76,7 @@ AZURE_COST = RawTable(
         service_sql="coalesce(product_name, meter_category)",
         identity_sql=("resource_id",),
     ),
-    rules=Rules(branch_sql=_BRANCH, division_sql="lower(resource_group)"),
+    rules=Rules(branch_sql=_BRANCH, division_sql="lower(resource_group)", lacks_account_sql="subscription_id is null"),
     quantities=("quantity",),
     variants=_DATASETS,
 )

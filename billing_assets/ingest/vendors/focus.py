@@ -98,7 +98,13 @@ FOCUS_COST = RawTable(
         # Oracle corrects a charge by adding a row, so there another amount is another charge.
         identity_sql=("charge_period_start", "resource_id", f"case when {_IS_ORACLES} then billed_cost end"),
     ),
-    rules=Rules(branch_sql=_BRANCH, division_sql=_RESOURCE_GROUP, appends_sql=_IS_ORACLES, detail=Detail.GENERAL),
+    rules=Rules(
+        branch_sql=_BRANCH,
+        division_sql=_RESOURCE_GROUP,
+        appends_sql=_IS_ORACLES,
+        detail=Detail.GENERAL,
+        lacks_account_sql="sub_account_id is null and x_project is null",
+    ),
     variants=Variants(
         rows_sql="case when count(x_vendor) > 0 then 'focus_cost' end",
         names=("focus_cost",),

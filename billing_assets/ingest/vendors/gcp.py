@@ -2,7 +2,7 @@
 
 from billing_assets.ingest.delivery_rules import Charges, Detail, Rules, Variants
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
-from billing_assets.ingest.raw_table import Kind, RawTable, Replacement
+from billing_assets.ingest.raw_table import Kind, RawTable
 
 _ACCOUNT = "coalesce(project_id, billing_account_id, 'unknown')"
 _PERIOD = "date_trunc('month', coalesce(invoice_month, usage_start_time::date))::date"
@@ -59,9 +59,13 @@ GCP_BILLING = RawTable(
         service_sql="service_description",
         identity_sql=("usage_start_time", "sku_description", "coalesce(resource_global_name, resource_name)"),
     ),
-    rules=Rules(branch_sql="billing_account_id", appends_sql="true", reported_at_sql="export_time"),
-    replacement=Replacement.BATCH,
-    batch_spans_accounts=True,
+    rules=Rules(
+        branch_sql="billing_account_id",
+        appends_sql="true",
+        reported_at_sql="export_time",
+        lacks_account_sql="project_id is null",
+        lacks={"it has no column credits, so cost is before credits and discounts": "'credits' in absent_columns"},
+    ),
     variants=_EXPORTS,
     quantities=("usage_amount_in_pricing_units",),
 )

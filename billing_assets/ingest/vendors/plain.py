@@ -26,7 +26,7 @@ PLAIN = RawTable(
     # As JSON, since each name is free text and may hold any separator.
     scope_sql=f"json_array({_VENDOR}, {_ACCOUNT}, {_SERVICE}, {_PERIOD})::varchar",
     charges=Charges(cost_sql="amount", currency_sql="currency", service_sql=_SERVICE, identity_sql=("resource_id",)),
-    rules=Rules(branch_sql=_SERVICE, detail=Detail.GENERAL, corrected_in_place=True),
+    rules=Rules(branch_sql=_SERVICE, detail=Detail.GENERAL, is_typed=True, lacks_account_sql="account_id is null"),
 )
 
 CHARGES = Layout(

@@ -1,120 +1,144 @@
--- Ranks the deliveries that speak for each scope and day. Reads `deliveries`, `members` and `part_slices`.
+-- Finds every source that beats each cell. A cell that none beats counts. Reads `cells`, `claims` and `beside`.
 
--- Parts of one delivery add up, so it does not matter which of them holds a row.
-create or replace temp table contents as
-select
-    members.delivery,
-    part_slices.scope,
-    part_slices.usage_date,
-    any_value(part_slices.vendor) as vendor,
-    any_value(part_slices.account_id) as account_id,
-    any_value(part_slices.billing_period) as billing_period,
-    hash(sum(part_slices.row_count), sum(part_slices.row_digest)) as content
-from members
-inner join part_slices using (part_id)
-group by members.delivery, part_slices.scope, part_slices.usage_date;
-
-create or replace temp table ranked as
-with held as (
-    select distinct contents.delivery, deliveries.raw_table, scope, vendor, account_id, billing_period
-    from contents
-    inner join deliveries using (delivery)
-    where deliveries.competes and deliveries.restates_days
+create or replace temp table beaten as
+with divisions as (
+    select distinct source, billing_period, division from cells where division is not null
 ),
 
-scopes as (
-    select distinct raw_table, scope, vendor, account_id, billing_period from held
+divided as (
+    select source, if(count(distinct division) = 1, any_value(division), null) as only_division
+    from divisions
+    group by source
 ),
 
--- A pull speaks for every account that it asked about, with rows or without.
-spoken_for as (
-    select delivery, scope from held
-    union
-    select deliveries.delivery, scopes.scope
-    from deliveries
-    inner join scopes on deliveries.raw_table = scopes.raw_table and deliveries.covered_vendor = scopes.vendor
-    where deliveries.competes and coalesce(lower(deliveries.covered_account) = lower(scopes.account_id), true)
-    union
-    -- Rows for all accounts and rows for one of them tell of the same money.
-    select held.delivery, scopes.scope
-    from held
-    inner join scopes using (raw_table, vendor, billing_period)
-    where held.account_id = getvariable('all_accounts')
-    union
-    select held.delivery, scopes.scope
-    from held
-    inner join scopes using (raw_table, vendor, billing_period)
-    where scopes.account_id = getvariable('all_accounts')
+sharing_a_division as (
+    select distinct one.source as winner, other.source
+    from divisions as one
+    inner join divisions as other using (billing_period, division)
 ),
 
--- The days of each billing period, and any other day that has rows in it.
-days as (
-    select raw_table, scope, unnest(generate_series(billing_period, last_day(billing_period), interval 1 day))::date
-        as usage_date
-    from scopes
-    union
-    select deliveries.raw_table, contents.scope, contents.usage_date
-    from contents
-    inner join deliveries using (delivery)
-    where deliveries.competes and deliveries.restates_days
-),
-
-batches as (
+reaching as (
     select
-        contents.delivery,
-        deliveries.raw_table,
-        contents.scope,
-        contents.usage_date,
-        if(deliveries.batch_spans_accounts, left(scope, -length(contents.account_id)), scope) as batch
-    from contents
-    inner join deliveries using (delivery)
-    where deliveries.competes and not deliveries.restates_days
-),
-
-claims as (
-    select spoken_for.delivery, spoken_for.scope, days.usage_date
-    from spoken_for
-    inner join deliveries using (delivery)
-    inner join days on deliveries.raw_table = days.raw_table and spoken_for.scope = days.scope
-    where days.usage_date between deliveries.first_day and deliveries.last_day
-    union all
-    -- A batch replaces itself whole, also in the accounts that it no longer has.
-    select delivery, scope, usage_date
-    from (select distinct delivery, raw_table, batch, usage_date from batches)
-    inner join (select distinct raw_table, batch, usage_date, scope from batches) using (raw_table, batch, usage_date)
-),
-
--- Variants that win separately each have a lane. A delivery that could be any of them runs in all.
-candidates as (
-    select
-        claims.*,
-        deliveries.raw_table,
-        lanes.lane,
-        lanes.is_own_lane,
-        deliveries.standing,
-        deliveries.exported_at,
-        contents.content,
-        max(deliveries.exported_at) over (
-            partition by deliveries.raw_table, claims.scope, claims.usage_date, lanes.lane
-        ) as latest_export
+        cells.cell,
+        cells.source,
+        claims.source as winner,
+        theirs.detail > own.detail as is_fuller,
+        cells.is_batch
     from claims
-    inner join deliveries using (delivery)
-    inner join lanes using (delivery)
-    left join contents using (delivery, scope, usage_date)
+    inner join related_books using (book)
+    inner join cells on related_books.other_book = cells.book and claims.usage_date = cells.usage_date
+    inner join sources as own on cells.source = own.source
+    inner join sources as theirs on claims.source = theirs.source
+    left join claims as own_day
+        on cells.is_batch
+        and (cells.source, cells.book, cells.billing_period, cells.usage_date)
+        = (own_day.source, own_day.book, own_day.billing_period, own_day.usage_date)
+    left join divided on claims.source = divided.source
+    left join sharing_a_division as shared on claims.source = shared.winner and cells.source = shared.source
+    where
+        claims.source <> cells.source
+        and theirs.detail >= own.detail
+        -- An export of one resource group, or of wholly other ones, leaves the rest of the account alone.
+        and (
+            cells.division is null or divided.source is null
+            or (
+                shared.source is not null
+                and (theirs.covered_vendor is not null or coalesce(divided.only_division = cells.division, true))
+            )
+        )
+        and case
+            when theirs.raw_table <> own.raw_table then
+                theirs.detail > own.detail
+                and not (own.is_typed or own.only_checks or theirs.only_checks)
+                -- Two formats may cut the months differently. A late correction stands for no more than itself.
+                and (
+                    claims.billing_period = cells.billing_period
+                    or (claims.has_rows and claims.billing_period <= claims.usage_date)
+                )
+            when claims.billing_period <> cells.billing_period or theirs.lane <> own.lane then false
+            when not (claims.is_batch and cells.is_batch) then true
+            -- Two jobs that take snapshots need not give a charge the same id.
+            when own.takes_snapshots then theirs.detail > own.detail or theirs.precedence < own.precedence
+            -- Two exports write the same charges at about the same time. A batch far from that is other money.
+            else
+                theirs.detail > own.detail
+                and (
+                    claims.cost = own_day.cost
+                    or cells.reported_at between claims.first_reported_at - interval 1 day
+                    and claims.last_reported_at + interval 1 day
+                ) is not false
+        end
+    union
+    -- A batch that arrives again.
+    select cells.cell, cells.source, again.source, false, true
+    from cells
+    inner join cells as again using (scope, usage_date)
+    inner join sources as own on cells.source = own.source
+    inner join sources as theirs on again.source = theirs.source
+    where
+        cells.is_batch and again.is_batch and cells.source <> again.source
+        and theirs.competes and theirs.raw_table = own.raw_table and theirs.detail = own.detail
+),
+
+rivals as (
+    select
+        reaching.*,
+        own.own_lane = theirs.own_lane as has_same_lane,
+        -- Export times decide only between deliveries that both state one. So the latest of those meets the others.
+        greatest(
+            max(theirs.exported_at) filter (not is_fuller) over (partition by cell), own.exported_at
+        ) as latest_export,
+        {
+            'precedence': -own.precedence,
+            'exported_at': if(is_batch, null, coalesce(own.exported_at, latest_export)),
+            'standing': if(is_batch, own.batch_standing, own.standing)
+        } as own_rank,
+        {
+            'precedence': -theirs.precedence,
+            'exported_at': if(is_batch, null, coalesce(theirs.exported_at, latest_export)),
+            'standing': if(is_batch, theirs.batch_standing, theirs.standing)
+        } as rank,
+        theirs.detail
+    from reaching
+    anti join beside using (source, winner)
+    inner join sources as own using (source)
+    inner join sources as theirs on reaching.winner = theirs.source
+    where own.successor is null
+),
+
+wins as (
+    select
+        cell,
+        source,
+        winner,
+        case when is_fuller then 'fuller' when rank = own_rank then 'tie' else 'newer' end as reason,
+        row_number() over (partition by cell order by detail desc, rank desc, winner) as place
+    from rivals
+    where is_fuller or rank > own_rank or (rank = own_rank and has_same_lane and winner between 0 and source)
 )
 
+from wins
+union all
+select cell, source, winner, 'correction', -sources_of_winner.sequence
+from cells
+inner join corrections using (source, billing_period)
+inner join (select source as winner, sequence from sources) as sources_of_winner using (winner)
+union all
+select cell, source, successor, 'next run', 0
+from cells
+inner join sources using (source)
+where successor is not null;
+
+-- Each beaten cell with the source that takes its place.
+create or replace temp table losses as
 select
-    delivery,
-    raw_table,
-    scope,
-    usage_date,
-    lane,
-    is_own_lane,
-    content,
-    coalesce(exported_at = latest_export, false) as is_latest_export,
-    -- Export times decide only between deliveries that both state one. So the latest of those meets the others.
-    rank() over (
-        partition by raw_table, scope, usage_date, lane
-        order by coalesce(exported_at, latest_export) desc, standing desc
-    ) as place
-from candidates;
+    beaten.cell,
+    beaten.source,
+    arg_min(beaten.winner, beaten.place) as winner,
+    arg_min(beaten.reason, beaten.place) as reason,
+    count(distinct beaten.winner) + 1 as place,
+    bool_and(winners.is_new or winners.is_table) as is_fresh,
+    max(winners.sequence) as latest_sequence
+from beaten
+inner join sources as winners on beaten.winner = winners.source
+group by beaten.cell, beaten.source;

@@ -1,4 +1,4 @@
--- One row per slice of a part. Everything that follows decides from these, and never reads the rows again.
+-- One row per slice of a part. Deliveries are ranked from these; rows are read again only to settle a doubt.
 select
     part_id,
     usage_date,
@@ -10,6 +10,14 @@ select
     ({variant})::varchar as variant,
     count(*) as row_count,
     -- A sum ignores the order of the rows, and adds up over the parts of a delivery.
-    sum({row_hash})::decimal(38, 0) as row_digest
+    sum({row_hash})::decimal(38, 0) as row_digest,
+    max({branch})::varchar as branch,
+    any_value({division})::varchar as division,
+    bool_and({appends}) as is_batch,
+    max({reported_at})::timestamp as reported_at,
+    bool_and({lacks_account}) as lacks_account,
+    any_value({currency})::varchar as currency,
+    sum({cost})::decimal(38, 9) as cost,
+    sum(greatest({cost}, 0))::decimal(38, 9) as positive_cost
 from read_parquet($rows, hive_partitioning = false)
 group by part_id, usage_date, scope

@@ -94,6 +94,8 @@ def _pieces_sql(tables: Mapping[str, Table], pieces: list[Piece]) -> str:
 def _summary_sql(staged: str, raw: RawTable) -> str:
     return _read_sql("summarise_pieces").format(
         staged=staged,
+        **{name: in_googlesql(sql) for name, sql in raw.slice_facts_sql.items()},
+        cost=in_googlesql(raw.charges.cost_sql),
         vendor=literal(raw.vendor or ""),
         account=in_googlesql(raw.account_sql),
         payer=in_googlesql(raw.payer_sql),

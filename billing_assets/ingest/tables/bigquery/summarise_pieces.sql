@@ -10,6 +10,14 @@ select
     cast({variant} as string) as variant,
     count(*) as row_count,
     sum(cast(row_hash as bignumeric)) as row_digest,
+    cast(max({branch}) as string) as branch,
+    cast(max({division}) as string) as division,
+    logical_and({appends}) as is_batch,
+    cast(max({reported_at}) as timestamp) as reported_at,
+    logical_and({lacks_account}) as lacks_account,
+    max({currency}) as currency,
+    cast(sum({cost}) as numeric) as cost,
+    cast(sum(greatest({cost}, 0)) as numeric) as positive_cost,
     min(concat(source_table, ': ', fault)) as fault
 from {staged}
 group by part_id, usage_date, scope

@@ -37,7 +37,9 @@ ANTHROPIC = RawTable(
     billing_period_sql=_PERIOD,
     scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD}, organization_id, workspace_id)",
     charges=Charges(
-        cost_sql="coalesce(cost_usd, amount_cents / 100)", identity_sql=("workspace_id", "workspace", "api_key")
+        cost_sql="coalesce(cost_usd, amount_cents / 100)",
+        service_sql="workspace_id",
+        identity_sql=("workspace", "api_key"),
     ),
     rules=Rules(branch_sql="organization_id", division_sql="workspace_id"),
 )

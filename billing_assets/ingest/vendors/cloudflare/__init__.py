@@ -2,7 +2,7 @@
 
 from billing_assets.ingest.delivery_rules import Charges, Detail, Rules, Variants
 from billing_assets.ingest.layout import Layout
-from billing_assets.ingest.raw_table import Kind, RawTable, Replacement
+from billing_assets.ingest.raw_table import Kind, RawTable
 
 _DAY = "coalesce(period_start::date, snapshot_date)"
 _ACCOUNT = "coalesce(account_id, 'unknown')"
@@ -37,13 +37,18 @@ CLOUDFLARE = RawTable(
     billing_period_sql=f"date_trunc('month', {_DAY})::date",
     scope_sql=f"concat_ws('|', {_ACCOUNT}, line_item_id, period_start, snapshot_date)",
     charges=Charges(cost_sql="amount_usd"),
-    rules=Rules(branch_sql=_KIND, appends_sql="true", reported_at_sql="snapshot_date", takes_snapshots=True),
+    rules=Rules(
+        branch_sql=_KIND,
+        appends_sql="true",
+        reported_at_sql="snapshot_date",
+        takes_snapshots=True,
+        lacks_account_sql="account_id is null",
+    ),
     variants=Variants(
         rows_sql=f"case when bool_and({_IS_PULLED}) then 'pulled' end",
         names=("pulled",),
         details={"pulled": Detail.FULLER},
     ),
-    replacement=Replacement.BATCH,
     quantities=("quantity",),
 )
 

@@ -29,7 +29,7 @@ GITHUB = RawTable(
         service_sql="replace(lower(product), ' ', '_')",
         identity_sql=("regexp_replace(repository, '^.*/', '')",),  # the API puts the organization before it
     ),
-    rules=Rules(months_in_api=24),
+    rules=Rules(months_in_api=24, lacks_account_sql="organization is null"),
     # The Copilot report repeats some charges of the usage report, by user and model.
     variants=Variants(
         rows_sql="case when count(total_monthly_quota) > 0 or count(model) = count(*) then 'Copilot report' end",

@@ -1,7 +1,12 @@
 """Tells the parts of an export from their names."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import islice, pairwise
+from pathlib import PurePath
+
+from billing_assets.ingest.store.records import Source
 
 _SUFFIXES = re.compile(r"(\.[a-z][a-z0-9]*)+$")
 _NUMBERINGS = (
@@ -30,6 +35,7 @@ _NO_PART_NUMBER = re.compile(
     )
     + r")$|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
 )
+_MOST_MISSING = 1000
 
 
 @dataclass(frozen=True)
@@ -52,3 +58,32 @@ def part_name(file_name: str) -> PartName | None:
             is_padded = len(numbers[-1]) > 2 and numbers[-1].startswith("0")
             return PartName(found["stem"] + file_type, tuple(map(int, numbers)), is_padded)
     return None
+
+
+def name_at(location: str) -> PartName:
+    name = part_name(PurePath(location).name)
+    assert name, "every member of a series is named as a part"
+    return name
+
+
+def series_of(source: Source) -> str | None:
+    """What the files that are named as parts of one export share."""
+    location = PurePath(source.location)
+    name = part_name(location.name)
+    return f"{source.table}|{location.parent}|{name.stem}" if name else None
+
+
+def missing_numbers(names: Collection[PartName]) -> list[str]:
+    """Those between the numbers given. Programs start at 0 or 1, so a padded number also tells of those before it."""
+    runs: dict[tuple[int, ...], set[int]] = {(): {name.number[0] for name in names}}
+    for name in names:
+        if len(name.number) > 1:  # part_1_0002 is the second file of a partition
+            runs.setdefault(name.number[:1], set()).add(name.number[1])
+    start = {0} if all(name.is_padded for name in names) else set()
+    missing = (
+        "_".join(map(str, (*prefix, number)))
+        for prefix, numbers in runs.items()
+        for low, high in pairwise(sorted(numbers | start))
+        for number in range(low + 1, high)
+    )
+    return list(islice(missing, _MOST_MISSING))

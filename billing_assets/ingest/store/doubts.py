@@ -1,0 +1,60 @@
+"""Why a file that looks newer may be no restatement, and what its user is then told."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from billing_assets.ingest.store.contest import Contest
+from billing_assets.ingest.store.records import Delivery
+from billing_assets.ingest.store.report import Displacement, listed
+
+
+@dataclass(frozen=True)
+class Doubt:
+    winner: Delivery
+    loser: Delivery
+    displacement: Displacement
+    cause: str
+
+    @property
+    def delivery(self) -> Delivery:
+        """The side that is new. What counted until now goes on counting."""
+        return self.loser if self.winner.is_compared else self.winner
+
+    @property
+    def refusal(self) -> str:
+        parts = " If it is part of an export, load all the parts together." if self.delivery.series else ""
+        return f"{self._finding('is in doubt')}\n{self._ways_out('')}{parts}"
+
+    @property
+    def remark(self) -> str:
+        name = f" {self.delivery.id}"
+        return f"{self._finding('is held back')} {self._ways_out(name)} `billing unload{name}` drops it."
+
+    def _finding(self, state: str) -> str:
+        winner = f"{self.winner.name} looks newer, and" if self.winner.is_compared else "It"
+        return f"{self.delivery.name} {state}. {winner} would replace {self.displacement}, but {self.cause}."
+
+    def _ways_out(self, name: str) -> str:
+        return f"Use `billing load --replace{name}` to have it count instead, or `--add` to count both."
+
+
+def causes_of_doubt(contest: Contest, winner: Delivery, losers: list[Delivery]) -> Iterator[str]:
+    """The cheapest tests come first."""
+    totals, vanished = contest.totals, contest.vanished_services()
+    if vanished and (totals.loses_a_tenth or 10 * sum(vanished.values()) > totals.positive_before):
+        yield f"it has no {listed(sorted(vanished), 'or')}"
+    # An older bill that is loaded late may well be far larger: it was the winner that corrected it.
+    if totals.loses_nine_tenths and losers[0].sequence <= winner.sequence:
+        yield "nine tenths of the cost would go"
+    if totals.loses_a_tenth:
+        if totals.names_fewer_accounts:
+            yield "it holds only some of the accounts"
+        if any(other.id in loser.beside for loser in losers for other in losers):
+            yield "those add up, and it does not hold them all"
+        # New days are news too, unless it has less of every old day, as a filter would.
+        has_new_days = winner.rows > totals.rows_after and not totals.thins_every_day
+        if not has_new_days and not contest.brings_a_new_amount():
+            yield "it brings no new or changed charge for those days"
+    is_one_line_renamed = totals.rows_before == 1 and totals.before == totals.after
+    if not is_one_line_renamed and totals.rows_after and contest.are_strangers():
+        yield "they have no charge in common"

@@ -1,0 +1,25 @@
+-- The columns are those of Totals.
+with days as (
+    select
+        usage_date,
+        coalesce(sum(positive_cost) filter (is_lost), 0) as before,
+        coalesce(sum(positive_cost) filter (not is_lost), 0) as after
+    from contested
+    group by usage_date
+)
+
+select
+    min(usage_date) filter (is_lost),
+    max(usage_date) filter (is_lost),
+    coalesce(string_agg(distinct currency, ' and ' order by currency), ''),
+    coalesce(sum(cost) filter (is_lost), 0),
+    coalesce(sum(cost) filter (not is_lost), 0),
+    coalesce(sum(positive_cost) filter (is_lost), 0),
+    coalesce(sum(positive_cost) filter (not is_lost), 0),
+    coalesce(sum(row_count) filter (is_lost), 0),
+    coalesce(sum(row_count) filter (not is_lost), 0),
+    (select count(*) > 1 and bool_and(after < before) from days where before > 0) is true,
+    bool_or(is_lost and account_id = getvariable('all_accounts'))
+    and not bool_or(not is_lost and account_id = getvariable('all_accounts'))
+from contested
+inner join books using (book)

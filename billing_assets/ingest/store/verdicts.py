@@ -1,0 +1,192 @@
+"""What it means that a new delivery meets others: they add up, it restates them, or only the user can tell."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from billing_assets.errors import Refusal
+from billing_assets.ingest.store.contest import Contest
+from billing_assets.ingest.store.doubts import Doubt, causes_of_doubt
+from billing_assets.ingest.store.ranking import Ranking
+from billing_assets.ingest.store.records import Delivery, Ruling
+from billing_assets.ingest.store.report import Displacement
+
+_A_TABLE = "a table under [sources]"
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """The cells that one source takes from another."""
+
+    winner: int
+    loser: int
+    reason: str  # newer, tie, fuller, correction or next run
+    lane: str
+    is_batch: bool
+    takes_snapshots: bool
+    shares_a_slice: bool
+    first_difference: date | None
+    positive_cost: Decimal
+    changed_cost: Decimal
+
+    @property
+    def is_an_open_tie(self) -> bool:
+        return self.reason == "tie" and self.first_difference is not None
+
+
+class Verdicts:
+    """On one ranking. Where `are_final` is false they have changed the catalog, which must be ranked again."""
+
+    def __init__(self, ranking: Ranking, load: int | None) -> None:
+        self._ranking, self._change, self._load = ranking, ranking.change, load
+        self._meetings = [Meeting(*row) for row in self._change.run_sql("new_meetings").fetchall()]
+        self.are_final = True
+        self.doubts: list[Doubt] = []
+        self.displacements: list[Displacement] = []
+        self.remarks: dict[str, str] = {}  # by delivery
+        for meeting in [meeting for meeting in self._meetings if self._adds_up(meeting)]:
+            self._put_beside(meeting)
+        for meetings in self._takeovers() if self.are_final else ():
+            self._weigh(meetings)
+
+    def refuse_ties(self) -> None:
+        for meeting in self._meetings:
+            one, other = self._sides(meeting)
+            if meeting.is_an_open_tie and one and other and other.sequence == self._load:
+                totals = self._contest([meeting]).totals
+                raise Refusal(
+                    f"{one.name} and {other.name} differ on {meeting.first_difference} for the same account,"
+                    " and nothing tells which is newer."
+                    f" They have {totals.after:,.2f} and {totals.before:,.2f} {totals.currency}.\n"
+                    "Load them one at a time, the newest last, with `--replace` if it must remove much."
+                    " If they hold different charges, use `billing load --add`."
+                )
+
+    def _adds_up(self, meeting: Meeting) -> bool:
+        winner, loser = self._sides(meeting)
+        if not (winner and loser) or meeting.reason not in ("newer", "tie") or meeting.takes_snapshots:
+            return False
+        if self._is_added(winner, loser):
+            return meeting.is_an_open_tie or not self._contest([meeting]).are_versions()
+        may_be_another_scope = (
+            meeting.is_batch
+            or _are_two_exports(winner, loser)
+            or Ruling.COUNT in (winner.ruling, loser.ruling)
+            or (bool(winner.beside or loser.beside) and winner.ruling is not Ruling.REPLACE and not winner.covers)
+        )
+        if not may_be_another_scope or meeting.shares_a_slice:
+            return False
+        contest = self._contest([meeting])
+        return contest.totals.rows_before > 0 and contest.are_strangers()
+
+    def _takeovers(self) -> list[list[Meeting]]:
+        """What each winner takes from all that counted until now, and apart from that, from each new delivery."""
+        groups = defaultdict(list)
+        for meeting in self._meetings:
+            if not meeting.takes_snapshots:  # their sums are no cost
+                loser = None if self._counted(meeting) else meeting.loser
+                groups[meeting.winner, loser, meeting.lane, meeting.reason == "fuller"].append(meeting)
+        return list(groups.values())
+
+    def _weigh(self, meetings: list[Meeting]) -> None:
+        first, winner = meetings[0], self._ranking.delivery(meetings[0].winner)
+        losers = [self._ranking.delivery(meeting.loser) for meeting in meetings]
+        files = [loser for loser in losers if loser]
+        changes_much = 10 * sum(each.changed_cost for each in meetings) > sum(each.positive_cost for each in meetings)
+        repeats = winner is not None and winner.repeats_accounts and not all(each.repeats_accounts for each in files)
+        if not (self._counted(first) or changes_much or repeats):
+            return
+        contest = self._contest(meetings)
+        if not contest.totals.rows_before:
+            return
+        displacement = contest.displacement(winner, [loser.name if loser else _A_TABLE for loser in losers])
+        if winner and self._counted(first):
+            self.displacements.append(displacement)
+
+        if not winner or first.reason == "fuller":
+            if contest.totals.loses_a_tenth and not any(each.is_extract for each in files):
+                self._remark(winner or files[0], displacement)
+        elif first.reason == "correction" or winner.ruling in (Ruling.REPLACE, Ruling.COUNT):
+            return
+        elif winner.is_vouched_for:
+            self._weigh_vouched_for(contest, winner, files, displacement)
+        elif repeats:
+            self._doubt(meetings, Doubt(winner, files[0], displacement, "it repeats them without their account"))
+        elif changes_much and (cause := next(causes_of_doubt(contest, winner, files), None)):
+            # An earlier release took it. It goes on counting unless lines went missing.
+            if self._load is None and not contest.drops_lines():
+                self._remark(winner, displacement)
+            else:
+                self._doubt(meetings, Doubt(winner, files[0], displacement, cause))
+        elif self._counted(first) and contest.only_removes(winner):
+            self._remark(winner, displacement)
+
+    def _weigh_vouched_for(
+        self, contest: Contest, winner: Delivery, losers: list[Delivery], displacement: Displacement
+    ) -> None:
+        if not contest.totals.loses_a_tenth:
+            return
+        is_other_export = all(_are_two_exports(winner, loser) for loser in losers)
+        if is_other_export and not winner.is_extract and any(causes_of_doubt(contest, winner, losers)):
+            self._revise(replace(winner, is_extract=True))
+        elif losers[0].sequence <= winner.sequence:
+            self._remark(winner, displacement)
+
+    def _doubt(self, meetings: list[Meeting], doubt: Doubt) -> None:
+        if self._is_added(doubt.winner, doubt.loser) and all(meeting.reason != "next run" for meeting in meetings):
+            for meeting in meetings:
+                self._put_beside(meeting)
+        else:
+            self.doubts.append(doubt)
+
+    def _remark(self, delivery: Delivery, displacement: Displacement) -> None:
+        if not delivery.ruling:
+            winner = delivery.name if delivery.id == displacement.delivery_id else _A_TABLE.capitalize()
+            self.remarks[delivery.id] = (
+                f"{winner} replaced {displacement}. If that is right, `billing load --replace {delivery.id}` ends this"
+                " warning."
+            )
+
+    def _put_beside(self, meeting: Meeting) -> None:
+        sides = [side for side in self._sides(meeting) if side]
+        for one, other in (sides, reversed(sides)):
+            self._revise(replace(one, beside=(*(id_ for id_ in one.beside if id_ in self._ranking.ids), other.id)))
+
+    def _revise(self, delivery: Delivery) -> None:
+        self._change.put(delivery)
+        self.are_final = False
+
+    def _is_added(self, *deliveries: Delivery) -> bool:
+        return any(each.ruling is Ruling.ADD and each.sequence == self._load for each in deliveries)
+
+    def _counted(self, meeting: Meeting) -> bool:
+        """Whether the cells that are lost counted until now."""
+        loser = self._ranking.delivery(meeting.loser)
+        return loser is None or loser.is_compared
+
+    def _sides(self, meeting: Meeting) -> tuple[Delivery | None, Delivery | None]:
+        return self._ranking.delivery(meeting.winner), self._ranking.delivery(meeting.loser)
+
+    def _contest(self, meetings: list[Meeting]) -> Contest:
+        return Contest(self._change, "contest", winner=meetings[0].winner, losers=[each.loser for each in meetings])
+
+
+def mark_repeats_without_accounts(ranking: Ranking) -> bool:
+    """A file that names no account, but has another's charges, stands for all accounts. Returns whether one does."""
+    change, found = ranking.change, False
+    for unnamed, named in change.run_sql("without_accounts").fetchall():
+        delivery = change.catalog.deliveries[ranking.ids[unnamed]]
+        is_settled = delivery.repeats_accounts or (delivery.is_compared and delivery.ruling is Ruling.ADD)
+        if (
+            not is_settled
+            and Contest(change, "contest_without_accounts", unnamed=unnamed, named=named).repeats_amounts()
+        ):
+            change.put(replace(delivery, repeats_accounts=True))
+            found = True
+    return found
+
+
+def _are_two_exports(one: Delivery, other: Delivery) -> bool:
+    """Manifests say so."""
+    return all(each.is_vouched_for and each.export for each in (one, other)) and one.export != other.export
