@@ -13,7 +13,7 @@ select
     cast(max({branch}) as string) as branch,
     cast(max({division}) as string) as division,
     logical_and({appends}) as is_batch,
-    cast(max({reported_at}) as timestamp) as reported_at,
+    max(cast({reported_at} as timestamp)) as reported_at,
     logical_and({lacks_account}) as lacks_account,
     max({currency}) as currency,
     cast(sum({cost}) as numeric) as cost,
