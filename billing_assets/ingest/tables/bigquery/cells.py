@@ -53,7 +53,6 @@ _ONE_READING = {
     rf"\d\d?[-/]{_OVER_12}[-/]\d\d": "%m %d %y",
 }
 _CLOCK = r"(?i:(?:T|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\pZ?(?:[AP]M)? ?(?:Z|UTC|GMT)?(?:[-+][01]\d(?::?[0-5]\d)?)?$)"
-_TIMES = ("%H:%M:%E*S", "%H:%M", "%I:%M:%S%p", "%I:%M%p")
 
 
 def literal(text: str) -> str:
@@ -239,16 +238,15 @@ def _time(cell: Cell, *, is_month: bool, month_first: bool) -> str:
         return f"timestamp({cell.sql})"
     formats = {**(_MONTHS if is_month else {}), **_DAYS, **(_VENDORS_SLASHES if month_first else _DOTS), **_ONE_READING}
     days = " ".join(
-        f"when regexp_contains(day, r'^(?:{pattern})$') then safe.parse_date('{form}', words)"
+        f"when regexp_contains(day, r'^(?:{pattern})$') then safe.parse_timestamp('{form}', words)"
         for pattern, form in formats.items()
     )
-    times = ", ".join(
-        f"safe.parse_time('{form}', ifnull(regexp_extract(clock, r'^[\\d:.]+[APM]*'), '0:00'))" for form in _TIMES
-    )
+    clock = r"regexp_replace(ifnull(regexp_extract(clock, r'^[\d:.]+[APM]*'), '0:00'), r'^(\d+:\d+)(.M)?$', r'\1:00\2')"
+    time = f"coalesce(format_timestamp('%H:%M:%S', safe.parse_timestamp('%I:%M:%S%p', {clock})), {clock})"
     offset = r"regexp_replace(ifnull(regexp_extract(clock, r'[-+][\d:]+$'), '+00'), r'(\d\d)(\d\d)$', r'\1:\2')"
     # A one-item array names its item, so that the SQL for it is written once.
     spelled = rf"""(
-        select safe.timestamp(datetime(case {days} end, coalesce({times})), {offset})
+        select safe_cast(concat(format_timestamp('%Y-%m-%d ', case {days} end), {time}, {offset}) as timestamp)
         from
             unnest([regexp_replace({cell.text}, r'{_CLOCK}', '')]) as day,
             unnest([{_DAY_IN_WORDS}]) as words,
