@@ -7,6 +7,7 @@ import re
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
+import pyarrow.parquet as pq
 import pytest
 
 from billing_assets.build.inputs import input_tables
@@ -399,3 +400,28 @@ def test_expired_rows_stay_and_count_once_if_they_come_back(site, project, kind)
     site.billing("unload", f"{PROJECT}.gcp.export")
 
     assert project.rows("select sum(cost) from billing_raw.gcp_billing_raw") == [(2 + 4 + 8,)]
+
+
+def test_rows_that_expire_before_an_upgrade_has_read_them_again_still_count_once(site, project, release):
+    lines = [cur_line(f"2026-03-0{day}", day, usage_end_date=at(f"2026-03-0{day} 23:00:00")) for day in (1, 2)]
+    project.fill("aws.cur", lines, partitioned_by="line_item_usage_end_date")
+    name_tables(site, "aws.cur")
+    site.write("march.csv", as_csv([cur_line("2026-03-01", 1), cur_line("2026-03-03", 4)]))
+    site.billing("load", "march.csv")
+    observe(site.workspace)
+    [copy] = RawStore(site.workspace).table_copies().values()
+    slices = site.workspace.raw_dir / "slices" / f"{copy.slices}.parquet"
+    as_in_format_2 = (
+        "part_id usage_date scope vendor account_id payer_account_id billing_period variant row_count row_digest"
+        " source_file loaded_at"
+    )
+    pq.write_table(pq.read_table(slices, columns=as_in_format_2.split()), slices)
+    release()
+    project.fill("aws.cur", lines[1:], partitioned_by="line_item_usage_end_date")
+
+    assert pieces_read(site) == ["cur$20260302"]
+
+    assert by_day(project.rows) == {"03-01": 1, "03-02": 2, "03-03": 4}
+    assert project.rows(f"select distinct source_file from {winning('aws_cur_raw')} and usage_date = '2026-03-01'") == [
+        (f"{PROJECT}.aws.cur$20260301",)
+    ]

@@ -13,11 +13,11 @@ from billing_assets.ingest.vendors import layouts, raw_tables
 
 _READER = (
     "reading/**/*",
+    "../spreadsheets/**/*",
     "layout.py",
     "raw_table.py",
     "delivery_rules.py",
     "../engine.py",
-    "../spreadsheets/*",
     "store/summaries.py",
     "store/sql/summarise_part.sql",
 )

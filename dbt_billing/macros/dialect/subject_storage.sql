@@ -22,17 +22,23 @@
 {% macro bigquery__store_subjects_once() %}{% endmacro %}
 
 
-{# The model's last query: these lines with their subject_key. Only window_of_lines has a use for `text_hint`. #}
-{% macro with_subject_key(lines) -%}
-    {{ return(adapter.dispatch('with_subject_key')(lines)) }}
+{#
+    The model's last query: these lines with their subject_key. Labels and tags become JSON as they are stored, which
+    on DuckDB is once per subject. Only window_of_lines has a use for `text_hint`.
+#}
+{% macro as_stored_lines(lines) -%}
+    {{ return(adapter.dispatch('as_stored_lines')(lines)) }}
 {%- endmacro %}
 
-{% macro duckdb__with_subject_key(lines) -%}
+{% macro duckdb__as_stored_lines(lines) -%}
     select *, {{ text_digest(subject_columns()) }} as subject_key from {{ lines }}
 {%- endmacro %}
 
-{% macro bigquery__with_subject_key(lines) -%}
-    select * except (text_hint), {{ text_digest(subject_columns()) }} as subject_key from {{ lines }}
+{% macro bigquery__as_stored_lines(lines) -%}
+    select
+        * except (text_hint) replace ({{ as_json('labels') }} as labels, {{ as_json('tags_flat') }} as tags_flat),
+        {{ text_digest(subject_columns()) }} as subject_key
+    from {{ lines }}
 {%- endmacro %}
 
 

@@ -43,8 +43,8 @@
         {%- for column in columns %}
         {%- set name = column['column_name'] %}
         {%- if name == 'subject_key' or (name in subject_columns()) == (table == subjects) %}
+        {{ adapter.quote(name) }} {{ 'json' if name in ['labels', 'tags_flat'] else column['column_type'] }}
         {#- Line ids are random, so compressing them costs much and saves little. #}
-        {{ adapter.quote(name) }} {{ column['column_type'] }}
         {{- ' using compression uncompressed' if name == 'source_line_item_id' }},
         {%- endif %}
         {%- endfor %}

@@ -60,8 +60,8 @@ lines as (
         {{ in_usd('cost_list', 'vendor_list_usd', 'currency', 'usd_per_unit') }} as cost_list_usd,
         {{ in_usd('commitment_credits', 'vendor_commitment_credits_usd', 'currency', 'usd_per_unit') }}
             as commitment_credits_usd,
-        {{ as_json("coalesce(labels, '{}')") }} as labels,
-        {{ as_json("coalesce(tags_flat, '{}')") }} as tags_flat,
+        coalesce(labels, '{}') as labels,
+        coalesce(tags_flat, '{}') as tags_flat,
         account_key_preferred,
         account_key_fallback,
         unknown_code,
@@ -74,4 +74,4 @@ lines as (
     from rated
 )
 
-{{ with_subject_key('lines') }}
+{{ as_stored_lines('lines') }}
