@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile
-# With no days, each model's filter would be linted as `false`.
+# With no window, each model's filter would be linted as `true`.
 LINT_WINDOW := $(foreach stage,LINES ATTRIBUTION COMPARED,BILLING_$(stage)_DAYS=2026-03-01:2026-03-31)
 
 .PHONY: install demo test test-slow test-bigquery test-superset lint docs lock bench superset

@@ -12,6 +12,7 @@ query-comment:
 
 models:
   dbt_billing:
+    +schema: billing_marts  # for the models in a workspace's own dbt/ folder
     vendors:
       +schema: billing_norm
       +materialized: view
@@ -32,12 +33,3 @@ models:
 seeds:
   dbt_billing:
     +schema: billing_attrib
-
-data_tests:
-  dbt_billing:
-    # A check returns findings. Any finding warns; one with is_blocking stops the models that wait for it.
-    +store_failures: true
-    +schema: billing_checks
-    +fail_calc: coalesce(max(case when is_blocking then 2 else 1 end), 0)
-    +warn_if: "> 0"
-    +error_if: "> 1"

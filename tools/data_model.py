@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
-from billing_assets.build.manifest import Manifest, Node, read_manifest
+from billing_assets.build.checks import checks_of
+from billing_assets.build.manifest import Manifest, Node
+from billing_assets.build.project import Project
 from billing_assets.ingest.vendors import raw_tables
 from billing_assets.warehouse.interface import ATTRIB, MARTS, NORM
 from billing_assets.warehouse.local import duckdb_profile
+from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings.warehouse import WarehouseSettings
 
 PAGE = Path("docs/data-model.md")
@@ -24,7 +27,7 @@ def is_public(node: Node) -> bool:
 
 
 def shipped_manifest() -> Manifest:
-    return read_manifest(duckdb_profile(WarehouseSettings()))
+    return Project(duckdb_profile(WarehouseSettings()), Workspace.at(), with_own_files=False).manifest
 
 
 def render(manifest: Manifest) -> str:
@@ -42,12 +45,17 @@ def render(manifest: Manifest) -> str:
         if steps := [[f"`{node.name}`", _description(node)] for node in nodes if not is_public(node)]:
             blocks += [f"### Steps in {dataset}\n", _table(["Table", "Holds"], steps)]
     checks = [
-        [check.meta["title"], f"`{check.name}`", _description(check), "blocks" if check.can_block else "warns"]
-        for check in sorted(manifest.checks, key=lambda check: (not check.can_block, check.meta["title"]))
+        [
+            check.title,
+            f"`{check.name}`" if check.test else "",
+            check.description,
+            "blocks" if check.can_block else "warns",
+        ]
+        for check in sorted(checks_of(manifest), key=lambda check: (not check.can_block, check.title))
     ]
     blocks.append("## Checks\n")
-    blocks.append(_table(["Check", "Name in Dagster", "Holds when", "If not"], checks))
-    blocks.append("The findings of each check's last run are in the table of its name in `billing_checks`.\n")
+    blocks.append(_table(["Check", "dbt test", "Holds when", "If not"], checks))
+    blocks.append("The findings of each test's last run are in the table of its name in `billing_checks`.\n")
     return "\n".join(blocks)
 
 

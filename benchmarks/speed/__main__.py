@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.speed.bill import Bill, rules, write_month
 from benchmarks.speed.process import Cost, best_of, cache, measure, typical
-from billing_assets.build.execute import window_variables
+from billing_assets.build.dbt_calls import window_variables
 from billing_assets.build.project import dbt_environment
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.folder import Workspace

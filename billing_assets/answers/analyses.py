@@ -11,7 +11,7 @@ from typing import Any
 from billing_assets.answers.compiling import Compiled, compile_sql
 from billing_assets.atomic_files import write_atomically
 from billing_assets.build.inputs import digest
-from billing_assets.build.project import Profile, parsed
+from billing_assets.build.project import Project
 from billing_assets.warehouse.interface import Warehouse
 
 Record = dict[str, Any]
@@ -35,7 +35,7 @@ class Period:
 
 def ask(warehouse: Warehouse, question: str, period: Period, **values: object) -> list[Record]:
     """With a value for `rules`, attribution is done afresh with those in place of the workspace's own."""
-    compiled = _compiled_questions(warehouse.dbt_profile())
+    compiled = _compiled_questions(Project(warehouse.dbt_profile(), warehouse.workspace))
     sql = compiled.sql[question]
     if "rules" in values:
         models = {name: compiled.sql[name] for name in _ATTRIBUTION}
@@ -50,14 +50,13 @@ def as_json_rows(rows: Iterable[Mapping[str, object]]) -> str:
     return json.dumps(list(rows), default=str, ensure_ascii=False, separators=(",", ":"))
 
 
-def _compiled_questions(profile: Profile) -> Compiled:
+def _compiled_questions(project: Project) -> Compiled:
     questions = {
         Path(file.name).stem: file.read_text(encoding="utf-8")
         for file in files(__package__).joinpath("questions").iterdir()
     }
-    project = parsed(profile)
-    cached = project.with_name(f"{project.name}-questions") / f"{digest(questions.values())}.json"
+    cached = project.parsed / f"questions-{digest(questions.values())}.json"
     if not cached.exists():
-        compiled = compile_sql(profile, _ATTRIBUTION, frozenset(_STAND_INS.values()), questions)
+        compiled = compile_sql(project, _ATTRIBUTION, frozenset(_STAND_INS.values()), questions)
         write_atomically(cached, json.dumps(asdict(compiled)))
     return Compiled(**json.loads(cached.read_bytes()))

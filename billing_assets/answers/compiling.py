@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from billing_assets.build.execute import window_variables
-from billing_assets.build.project import DBT_COMMAND, Profile, copy_project, dbt_environment, parsed
+from billing_assets.build.dbt_calls import window_variables
+from billing_assets.build.project import DBT_COMMAND, Project, dbt_environment
 from billing_assets.errors import Refusal
 
 
@@ -29,14 +29,14 @@ class Compiled:
 
 
 def compile_sql(
-    profile: Profile, models: Sequence[str], days: frozenset[date], analyses: Mapping[str, str]
+    project: Project, models: Sequence[str], days: frozenset[date], analyses: Mapping[str, str]
 ) -> Compiled:
     """Compile these models for a run of `days`, and with them `analyses`, which may use `ref` and the macros."""
     with tempfile.TemporaryDirectory() as scratch:
         # A level down, since a profile's relative paths start with "..".
         folder = Path(scratch) / "dbt"
-        copy_project(folder, profile)
-        shutil.copytree(parsed(profile), folder / "target")
+        project.copy_to(folder)
+        shutil.copytree(project.parsed, folder / "target")
         (folder / "analyses").mkdir()
         for name, text in analyses.items():
             (folder / "analyses" / f"{name}.sql").write_text(text, encoding="utf-8")
@@ -46,7 +46,7 @@ def compile_sql(
             cwd=folder,
             env=dbt_environment(folder) | window_variables(days, days),
             capture_output=True,
-            text=True,
+            encoding="utf-8",
         )
         if done.returncode:
             raise Refusal(f"dbt cannot compile the project.\n{done.stdout}{done.stderr}")

@@ -5,10 +5,7 @@ from contextlib import contextmanager
 
 from billing_assets.answers.analyses import Period
 from billing_assets.build.days import describe
-from billing_assets.build.inputs import read_inputs
-from billing_assets.build.ledger import read_ledger
-from billing_assets.build.plan import out_of_date
-from billing_assets.build.project import project_digest
+from billing_assets.build.staleness import Staleness
 from billing_assets.errors import Refusal
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.interface import Warehouse
@@ -30,7 +27,7 @@ def blaming_changed_models(workspace: Workspace, warehouse: Warehouse) -> Iterat
     try:
         yield
     except Refusal as refusal:
-        if read_ledger(workspace, warehouse).models == project_digest():
+        if not Staleness.of(workspace, warehouse).needs_everything:
             raise
         raise Refusal(
             f"{refusal}\n\nThe models have changed since the tables were built, as after an upgrade.\n"
@@ -40,14 +37,13 @@ def blaming_changed_models(workspace: Workspace, warehouse: Warehouse) -> Iterat
 
 def _staleness(workspace: Workspace, warehouse: Warehouse, period: Period) -> str | None:
     try:
-        inputs = read_inputs(workspace)
+        staleness = Staleness.of(workspace, warehouse)
     except Refusal as refusal:
         return f"The configuration has a fault: {refusal}"
-    ledger = read_ledger(workspace, warehouse)
-    stale = {day: reasons for day, reasons in out_of_date(inputs, ledger).items() if day in period}
+    stale = {day: reasons for day, reasons in staleness.days.items() if day in period}
     if stale:
         reasons = sorted({reason for found in stale.values() for reason in found})
         return f"These days are out of date: {describe(stale)} ({', '.join(reasons)})."
-    if ledger.configuration != inputs.configuration:
+    if staleness.edited_configuration:
         return "The configuration has changed since the last good run."
     return None

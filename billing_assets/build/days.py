@@ -18,9 +18,9 @@ def spans(days: Iterable[date]) -> list[tuple[date, date]]:
     return found
 
 
-def sql_filter(days: Iterable[date]) -> str:
-    """A condition on usage_date, with literals by which both engines skip the other days."""
-    return " or ".join(f"usage_date between date '{first}' and date '{last}'" for first, last in spans(days)) or "false"
+def sql_filter(days: Iterable[date], column: str = "usage_date") -> str:
+    """A condition with literals, by which both engines skip the other days."""
+    return " or ".join(f"{column} between date '{first}' and date '{last}'" for first, last in spans(days)) or "false"
 
 
 def every_day(first: date, last: date) -> list[date]:

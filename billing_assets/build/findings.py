@@ -1,14 +1,15 @@
 """What the checks found, and how it is told."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from string import Formatter
 
+from billing_assets.build.checks import Check
 from billing_assets.build.days import describe
-from billing_assets.build.manifest import Node
+from billing_assets.printable import printable
 from billing_assets.warehouse.interface import Warehouse
 
 
@@ -28,26 +29,27 @@ class Finding:
 
 @dataclass(frozen=True)
 class CheckResult:
-    check: Node
-    asset: Node  # the table on which it is shown
+    check: Check
     findings: Sequence[Finding]
 
     @property
     def title(self) -> str:
-        return str(self.check.meta.get("title", self.check.name))
+        return self.check.title
 
     @property
     def blocks(self) -> bool:
         return any(finding.is_blocking for finding in self.findings)
 
+    def where(self, keep: Callable[[Finding], bool]) -> "CheckResult":
+        return CheckResult(self.check, list(filter(keep, self.findings)))
+
     def messages(self) -> list[str]:
         """Blocking ones first, then in the order of the check's kinds, then the largest."""
-        meta = self.check.meta
         groups: dict[object, list[Finding]] = defaultdict(list)
         for found in self.findings:
-            day = found.usage_date if meta.get("day_by_day") else None
+            day = found.usage_date if self.check.day_by_day else None
             groups[found.kind, found.vendor, found.subject, found.detail, found.is_blocking, day].append(found)
-        kinds = list(meta["messages"])
+        kinds = list(self.check.messages)
         ordered = sorted(
             groups.values(),
             key=lambda group: (
@@ -57,18 +59,20 @@ class CheckResult:
                 repr(group[0]),
             ),
         )
+        if self.check.newest_first:
+            ordered.sort(key=lambda group: str(group[0].usage_date or group[0].detail), reverse=True)
         return [self._message(group) for group in ordered]
 
     def _message(self, group: list[Finding]) -> str:
         first = group[0]
-        combine = max if first.kind in self.check.meta.get("take_largest", ()) else sum
+        combine = max if first.kind in self.check.take_largest else sum
 
         def amount(values: Iterable[Decimal | None]) -> Decimal | None:
             known = [value for value in values if value is not None]
             return Decimal(combine(known)) if known else None
 
         return _Wording().format(
-            self.check.meta["messages"][first.kind],
+            self.check.messages[first.kind],
             vendor=first.vendor,
             subject=first.subject,
             detail=first.detail,
@@ -83,17 +87,28 @@ class _Wording(Formatter):
 
     def format_field(self, value: object, format_spec: str) -> str:
         if not isinstance(value, Decimal):
-            return "nothing" if value is None else str(value)
+            return "nothing" if value is None else printable(str(value))
         if format_spec == "exact":
             return f"{value.normalize():,f}"
         return f"{value:.1%}" if format_spec == "percent" else f"{value:,.2f}"
 
 
-def read_findings(warehouse: Warehouse, checks: Sequence[Node]) -> dict[str, list[Finding]]:
-    findings: dict[str, list[Finding]] = {check.name: [] for check in checks}
-    if checks:
-        columns = ", ".join(Finding.__dataclass_fields__)
-        selects = [f"select '{check.name}' as check_name, {columns} from {check.table}" for check in checks]
-        for name, *values in warehouse.query(" union all ".join(selects)).rows:
-            findings[name].append(Finding(*values))
+def recorded_results(checks: Iterable[Check], recorded: Mapping[str, Sequence[Finding]]) -> list[CheckResult]:
+    """Of the checks that have ever run. An edit may have dropped a kind of finding since these were recorded."""
+    return [
+        CheckResult(check, [found for found in recorded[check.name] if found.kind in check.messages])
+        for check in checks
+        if check.name in recorded
+    ]
+
+
+def read_findings(warehouse: Warehouse, checks: Sequence[Check]) -> dict[Check, list[Finding]]:
+    """What these checks stored in their last run."""
+    findings: dict[Check, list[Finding]] = {check: [] for check in checks}
+    columns = ", ".join(Finding.__dataclass_fields__)
+    selects = [
+        f"select {at} as place, {columns} from {check.test.table}" for at, check in enumerate(checks) if check.test
+    ]
+    for place, *values in warehouse.query(" union all ".join(selects)).rows if selects else ():
+        findings[checks[place]].append(Finding(*values))
     return findings

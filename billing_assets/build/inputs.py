@@ -10,7 +10,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from billing_assets.build.project import project_digest
+from billing_assets.build.manifest import Manifest
+from billing_assets.build.project import Project
 from billing_assets.ingest.reported_days import answered_days
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.workspace.config import read_config
@@ -33,7 +34,18 @@ Fingerprint = dict[str, str]
 class Inputs:
     tables: Mapping[str, pa.Table]
     deliveries: Mapping[date, str]
-    models: str
+    manifest: Manifest
+
+    @cached_property
+    def models(self) -> str:
+        """Changes with the SQL or config of any model or check that past days depend on."""
+        return digest(node.id + self.manifest.code[node.id].version for node in self.manifest.history_nodes)
+
+    @cached_property
+    def other_models(self) -> dict[str, str]:
+        """The version of each of the rest, by id. They are made whole, so a change to one puts no day out of date."""
+        others = set(self.manifest.nodes.values()) - self.manifest.history_nodes
+        return {node.id: self.manifest.code[node.id].version for node in others}
 
     @cached_property
     def fingerprints(self) -> dict[date, Fingerprint]:
@@ -55,9 +67,9 @@ class Inputs:
         }
 
     @cached_property
-    def configuration(self) -> str:
-        """Changes with any edit, also one that touches no day."""
-        return self._digest_of(self.tables)
+    def configuration(self) -> dict[str, str]:
+        """A digest of each table. It changes with any edit, also one that touches no day."""
+        return {name: self._digest_of([name]) for name in self.tables}
 
     def _digest_of(self, names: Iterable[str]) -> str:
         return digest(f"{name}{row}" for name in names for row in self._rows(name))
@@ -87,7 +99,7 @@ def digest(texts: Iterable[str]) -> str:
 
 def read_inputs(workspace: Workspace) -> Inputs:
     """Refuses bad configuration."""
-    return Inputs(input_tables(workspace), RawStore(workspace).day_digests(), project_digest())
+    return Inputs(input_tables(workspace), RawStore(workspace).day_digests(), Project.of(workspace).manifest)
 
 
 def input_tables(workspace: Workspace) -> dict[str, pa.Table]:

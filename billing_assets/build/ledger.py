@@ -1,45 +1,49 @@
 """The record of built days: what each was built from, and what the checks found."""
 
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from billing_assets.atomic_files import write_atomically
 from billing_assets.build.findings import Finding
+from billing_assets.json_records import read_record, write_record
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace
 
 
 class Ledger(BaseModel):
     models: str = ""
-    """The dbt project's digest at the last good run."""
-    configuration: str = ""
-    """The configuration's digest at the last good run."""
+    """At the last good run, the digest of the models that past days depend on."""
+    other_models: dict[str, str] = {}
+    """The version with which each of the rest was last made."""
+    configuration: dict[str, str] = {}
+    """The digest of each table of configuration at the last good run."""
     built: dict[date, dict[str, str]] = {}
     """Each day's fingerprint when its marts were last published."""
+    cost_usd: dict[date, Decimal] = {}
+    """Each built day's total, which the History check holds the tables to."""
+    warehouse_stamp: str | None = None
+    """The warehouse's change stamp when its tables were last known to be whole."""
     attempted: dict[date, bool] = {}
     """Days that a run began and did not publish, each with whether it read raw for them."""
     unpublished: set[date] = set()
     """Attempted days whose marts may have been written. The next run takes them along, whatever its range."""
-    failed: dict[date, str] = {}
-    """The inputs with which each day failed. A sensor leaves the day alone until they change."""
-    failed_without_days: str = ""
-    """The same for a run that had no days."""
+    blocked: dict[date, str] = {}
+    """The inputs with which a check blocked each day. A sensor leaves the day alone until they change."""
+    blocked_whatever_the_days: str = ""
+    """The same for a block that every run would meet."""
     findings: dict[str, list[Finding]] = {}
     """By check."""
 
 
 def read_ledger(workspace: Workspace, warehouse: Warehouse) -> Ledger:
-    """A ledger that is lost or damaged only means that everything is built again."""
-    try:
-        return Ledger.model_validate_json(_path(workspace, warehouse).read_bytes())
-    except (FileNotFoundError, ValidationError):
-        return Ledger()
+    """A ledger that is lost, damaged or of another release only means that everything is built again."""
+    return read_record(_path(workspace, warehouse), Ledger)
 
 
 def write_ledger(workspace: Workspace, warehouse: Warehouse, ledger: Ledger) -> None:
-    write_atomically(_path(workspace, warehouse), ledger.model_dump_json())
+    write_record(_path(workspace, warehouse), ledger)
 
 
 def _path(workspace: Workspace, warehouse: Warehouse) -> Path:

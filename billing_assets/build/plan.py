@@ -1,96 +1,102 @@
-"""Which days a run builds, and why."""
+"""Which days and which dbt nodes a run builds, and why.
 
-from collections.abc import Mapping
+A run makes what was chosen, what is out of date among its days, and all that reads either. So no choice of tables
+can leave a mart behind its facts, or take a day past the checks.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from billing_assets.build.inputs import DELIVERIES, READS_RAW, Inputs, digest
-from billing_assets.build.ledger import Ledger
-
-NOT_BUILT, UNFINISHED, MODELS = "not built yet", "the last run did not finish", "the models changed"
+from billing_assets.build.days import describe
+from billing_assets.build.manifest import Manifest, Node
+from billing_assets.build.staleness import Staleness
 
 
 @dataclass(frozen=True)
 class Request:
-    """By default, every day that is out of date."""
-
-    first: date | None = None
-    last: date | None = None
-    skip_failed: bool = False  # leave out the days that have failed with these very inputs
-    force: bool = False  # rebuild views and whole tables, even if nothing has changed
-    only: frozenset[date] | None = None  # the days of the range that are wanted, where it has gaps
-
-    @property
-    def is_range(self) -> bool:
-        return self.first is not None or self.last is not None
-
-    def covers(self, day: date) -> bool:
-        return (self.first or date.min) <= day <= (self.last or date.max) and (self.only is None or day in self.only)
+    days: frozenset[date] | None = None  # None is every day that is out of date
+    chosen: frozenset[Node] = frozenset()  # tables to make and tests to run, even if they are up to date
+    up_to_date_too: bool = False  # whether those of `days` count that are up to date
 
 
 @dataclass(frozen=True)
 class Plan:
     days: frozenset[date]
     raw_days: frozenset[date]  # those of `days` whose line items are made again
-    from_nothing: bool
-    with_views: bool
-    is_needed: bool
+    nodes: frozenset[Node]  # what dbt runs
+    refreshed: frozenset[Node]  # those, and the views that show their new rows without being made again
+    anew: frozenset[Node] = frozenset()  # those of `nodes` that need dbt's --full-refresh
+    from_nothing: bool = False
+    reasons: tuple[str, ...] = ()  # why it builds more than was chosen
+
+    @property
+    def is_needed(self) -> bool:
+        return bool(self.nodes or self.reasons)
 
 
-def out_of_date(inputs: Inputs, ledger: Ledger, *, is_built: bool = True) -> dict[date, list[str]]:
-    """Each day that is out of date, with the reasons."""
-    reasons = {}
-    for day in sorted(_known_days(inputs, ledger)):
-        if found := _reasons(day, inputs, ledger, is_built):
-            reasons[day] = found
-    return reasons
+def make_plan(stale: Staleness, request: Request) -> Plan:
+    manifest = stale.inputs.manifest
+    days = _days(stale, request)
+    reasons = tuple(_reasons(stale, days))
+    if stale.needs_everything:
+        everything = frozenset([*manifest.tables, *manifest.tests])
+        return Plan(days, days, everything, everything, everything, True, reasons)
+
+    chosen = _with_storage(request.chosen, manifest)
+    raw_days = days if any(node.reads_raw for node in chosen) else frozenset(filter(stale.needs_raw, days))
+
+    def has_no_days(node: Node) -> bool:
+        return manifest.goes_by_days(node) and _runs(node) and not (raw_days if node.reads_raw else days)
+
+    edited = manifest.downstream(stale.edited_models)
+    changed = chosen | edited | stale.edited_configuration
+    if not days.isdisjoint(stale.days):
+        changed |= {node for node in manifest.tables if node.window}
+    if reasons:  # the user's own tables may read more than we know of
+        changed |= {node for node in manifest.tables if not node.is_shipped and not node.is_fixed}
+    refreshed = manifest.downstream((node for node in changed if not has_no_days(node)), but=has_no_days)
+    refreshed = set(filter(_runs, refreshed))
+    nodes = {node for node in refreshed if not node.is_fixed or node in chosen or node in edited}
+    keeps_state = any(node.is_table and node.materialized not in ("view", "table") for node in edited)
+    anew = nodes & edited if keeps_state else set()
+    return Plan(days, raw_days, frozenset(nodes), frozenset(refreshed), frozenset(anew), False, reasons)
 
 
-def make_plan(inputs: Inputs, ledger: Ledger, request: Request, *, is_built: bool = True) -> Plan:
-    stale = out_of_date(inputs, ledger, is_built=is_built)
-    from_nothing = not is_built or ledger.models != inputs.models
-    if request.is_range:
-        days = set(filter(request.covers, _known_days(inputs, ledger)))
-        raw_days = set(days)
+def _runs(node: Node) -> bool:
+    return node.is_table or node.kind == "test"
+
+
+def _with_storage(chosen: frozenset[Node], manifest: Manifest) -> set[Node]:
+    """A view over a step that is stored by day is made by making that step."""
+    under_views = {parent for node in chosen if node.materialized == "view" for parent in manifest.parents(node)}
+    return {*chosen, *(node for node in under_views if node.window and not node.is_daily)}
+
+
+def _days(stale: Staleness, request: Request) -> frozenset[date]:
+    manifest = stale.inputs.manifest
+    if request.days is None:
+        days = frozenset(stale.days)
+    elif not request.days and any(map(manifest.goes_by_days, manifest.downstream(request.chosen))):
+        days = stale.good_days
     else:
-        days = {day for day in stale if not (request.skip_failed and has_failed(day, inputs, ledger))}
-        raw_days = set()
-    if from_nothing:
-        # The old tables are dropped, so every day that was good must be in the new ones.
-        days |= set(ledger.built)
-    is_needed = bool(days) or request.force or request.is_range
-    if not is_needed and (from_nothing or ledger.configuration != inputs.configuration):
-        is_needed = not (request.skip_failed and ledger.failed_without_days == signature(None, inputs))
-    if request.skip_failed and from_nothing and all(has_failed(day, inputs, ledger) for day in days) and days:
-        is_needed = False
-    days |= ledger.unpublished
-    raw_days |= {day for day in days if from_nothing or _must_read_raw(day, stale, ledger)}
-    with_views = from_nothing or request.force
-    return Plan(frozenset(days), frozenset(raw_days), from_nothing, with_views, is_needed)
+        days = request.days.intersection(stale.known_days if request.up_to_date_too else stale.days)
+    # With everything, the old tables are dropped, so every day that was good must be in the new ones.
+    return days | stale.ledger.unpublished | frozenset(stale.ledger.built if stale.needs_everything else ())
 
 
-def signature(day: date | None, inputs: Inputs) -> str:
-    """Everything that could turn a failure into a success."""
-    fingerprint = inputs.fingerprints.get(day, {}) if day else {}
-    return digest([inputs.models, inputs.configuration, *fingerprint.values()])
-
-
-def has_failed(day: date, inputs: Inputs, ledger: Ledger) -> bool:
-    return ledger.failed.get(day) == signature(day, inputs)
-
-
-def _known_days(inputs: Inputs, ledger: Ledger) -> set[date]:
-    return {*inputs.fingerprints, *ledger.built, *ledger.attempted}
-
-
-def _reasons(day: date, inputs: Inputs, ledger: Ledger, is_built: bool) -> list[str]:
-    if day not in ledger.built or not is_built:
-        return [NOT_BUILT]
-    if day not in inputs.fingerprints:
-        return [DELIVERIES]
-    changed = [part for part, value in inputs.fingerprints[day].items() if ledger.built[day].get(part) != value]
-    return changed + [MODELS] * (ledger.models != inputs.models) + [UNFINISHED] * (day in ledger.attempted)
-
-
-def _must_read_raw(day: date, stale: Mapping[date, list[str]], ledger: Ledger) -> bool:
-    return ledger.attempted.get(day, False) or bool({NOT_BUILT, *READS_RAW} & set(stale.get(day, ())))
+def _reasons(stale: Staleness, days: frozenset[date]) -> Iterator[str]:
+    if stale.needs_everything:
+        yield "The models changed, so every table is made again." if stale.is_built else "Nothing is built yet."
+        return
+    by_reason: dict[str, list[date]] = {}
+    for day in sorted(days & stale.days.keys()):
+        by_reason.setdefault(", ".join(stale.days[day]), []).append(day)
+    for reason, group in by_reason.items():
+        yield f"Out of date: {describe(group)} ({reason})."
+    if edited := sorted(node.name for node in stale.edited_models):
+        yield f"Edited in the dbt project: {', '.join(edited)}."
+    if stale.has_removed_models:
+        yield "A model or test was removed from the dbt project."
+    if stale.edited_configuration and not by_reason:
+        yield "The configuration was edited, or the last run did not finish."

@@ -26,7 +26,8 @@ def choose_workspace(
 
 
 for found in pkgutil.iter_modules(commands.__path__):
-    app.command(found.name)(importlib.import_module(f"{commands.__name__}.{found.name}").command)
+    module = importlib.import_module(f"{commands.__name__}.{found.name}")
+    app.command(found.name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
 
 
 def main(arguments: list[str] | None = None) -> None:

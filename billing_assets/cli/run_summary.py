@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import zip_longest
@@ -11,11 +11,15 @@ from typing import TYPE_CHECKING
 
 from billing_assets.build import summary
 from billing_assets.build.days import describe
+from billing_assets.build.findings import Finding
+from billing_assets.build.ledger import Ledger
 from billing_assets.cli.console import money, print_table, say
+from billing_assets.monitoring.failing_checks import Verdict, verdicts
 from billing_assets.warehouse.interface import Warehouse
+from billing_assets.workspace.folder import Workspace
 
 if TYPE_CHECKING:
-    from billing_assets.defs.launch import CheckReport, RunReport
+    from billing_assets.defs.launch import RunReport
 
 MOST_ROWS = 12
 MOST_WARNINGS, MOST_BLOCKS = 4, 25
@@ -51,19 +55,36 @@ def _largest(costs: list[tuple[str, Decimal]]) -> list[tuple[str, str]]:
     return [(name, money(cost)) for name, cost in costs]
 
 
-def print_checks(report: RunReport) -> None:
-    if report.checks:
-        say("\nChecks")
-    for check in sorted(report.checks, key=lambda check: (check.blocks, bool(check.messages), check.title)):
-        _print_check(check)
-    say(f"\n{report.failure}" if report.failure else "")
-    say(f"Run {report.run_id[:8]} {'failed' if report.failure else 'is done'}. `billing ui` shows it.")
+def print_checks(workspace: Workspace, days: Collection[date], before: Ledger) -> None:
+    """What they find on the days of the run, and what is new on others."""
+    known = {found for findings in before.findings.values() for found in findings}
+
+    def is_of_this_run(found: Finding) -> bool:
+        return found.usage_date is None or found.usage_date in days or found not in known
+
+    say("\nChecks")
+    for verdict in verdicts(workspace, is_of_this_run):
+        print_verdict(verdict, MOST_BLOCKS if verdict.blocks else MOST_WARNINGS)
 
 
-def _print_check(check: CheckReport) -> None:
-    say(f"  {'BLOCKED' if check.blocks else 'warning' if check.messages else 'ok':8}{check.title}")
-    most = MOST_BLOCKS if check.blocks else MOST_WARNINGS
-    for message in check.messages[:most]:
+def print_failing_checks(workspace: Workspace) -> None:
+    if failing := [verdict for verdict in verdicts(workspace) if verdict.messages]:
+        say("\nFailing checks")
+    for verdict in failing:
+        print_verdict(verdict, MOST_WARNINGS)
+
+
+def print_verdict(verdict: Verdict, most_messages: int | None = None) -> None:
+    say(f"  {'BLOCKED' if verdict.blocks else 'warning' if verdict.messages else 'ok':8}{verdict.title}")
+    for message in verdict.messages[:most_messages]:
         say(f"{'':12}{message}")
-    if len(check.messages) > most:
+    if verdict.messages[:most_messages] != verdict.messages:
         say(f"{'':12}And more: see `billing status`.")
+
+
+def print_runs(reports: Sequence[RunReport]) -> None:
+    say()
+    for failure in dict.fromkeys(report.failure for report in reports if report.failure):
+        say(failure)
+    for report in reports:
+        say(f"Run {report.run_id[:8]} {'failed' if report.failure else 'is done'}. `billing ui` shows it.")

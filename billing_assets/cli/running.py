@@ -1,72 +1,89 @@
 """The main job, from the command line."""
 
-import importlib
 import logging
 import sys
-import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from billing_assets.build import days
-from billing_assets.build.inputs import input_tables, read_inputs
-from billing_assets.build.ledger import read_ledger
-from billing_assets.build.plan import Request, make_plan, out_of_date
-from billing_assets.build.standby import dbt_standing_by
+from billing_assets.build import history
+from billing_assets.build.days import count, describe
+from billing_assets.build.inputs import read_inputs
+from billing_assets.build.plan import make_plan
+from billing_assets.build.spans import Span, chosen_spans, pending_spans
+from billing_assets.build.staleness import Staleness
 from billing_assets.cli import run_summary
 from billing_assets.cli.console import console, progress, say
 from billing_assets.cli.load_report import print_copied, print_load_report
 from billing_assets.ingest.files.buckets import load_places
 from billing_assets.ingest.tables.observe import observe
 from billing_assets.warehouse import open_warehouse
+from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.lock import take_turn
 
+if TYPE_CHECKING:
+    from billing_assets.defs.launch import RunReport
+
 DONE, BLOCKED = 0, 1
 _SECONDS_BETWEEN_LINES = 10
-_SECONDS_OF_A_LONG_LOAD = 1
 
 
-def run_and_report(workspace: Workspace, paths: Sequence[Path | str] = (), request: Request | None = None) -> int:
-    """Load `paths`, build, and print the summary. Returns the exit status."""
-    request = request or Request()
+def run_and_report(
+    workspace: Workspace, paths: Sequence[Path | str] = (), period: tuple[date, date] | None = None
+) -> int:
+    """Load `paths`, build what is out of date or else the days of `period`, and print it. Returns the exit status."""
     warehouse = open_warehouse(workspace)
-    with take_turn(workspace, on_wait=progress), dbt_standing_by():
+    with take_turn(workspace, on_wait=progress):
         if paths or workspace.settings.sources.names_tables:
-            input_tables(workspace)  # bad configuration is refused before anything is loaded
+            read_inputs(workspace)  # bad configuration is refused before anything is loaded
         print_copied(observe(workspace, progress=progress).copied)
         if paths:
-            with _importing_dagster_meanwhile():
-                print_load_report(load_places(workspace, paths, progress))
-        inputs, ledger = read_inputs(workspace), read_ledger(workspace, warehouse)
-        plan = make_plan(inputs, ledger, request, is_built=warehouse.is_built())
-        if not plan.is_needed:
-            say("Nothing to do: every day is up to date.")
+            print_load_report(load_places(workspace, paths, progress))
+        before, spans = _plan_runs(workspace, warehouse, period)
+        if not spans:
+            say("No day of that range has data." if period else "Nothing to do: every day is up to date.")
+            run_summary.print_failing_checks(workspace)
             return DONE
-        progress(f"Building {days.count(plan.days)}: {days.describe(plan.days)}" if plan.days else "Building")
-        with _showing_progress():
-            from billing_assets.defs.launch import launch  # Dagster is slow to import
+        days, reports = set[date](), []
+        for span in spans:
+            planned = make_plan(Staleness.of(workspace, warehouse), span.request())
+            reports.append(_run(workspace, span, planned.days))
+            days |= planned.days
+            if reports[-1].failure and not reports[-1].is_blocked:
+                break
+        after = Staleness.of(workspace, warehouse)
+        built = days - after.days.keys()
+        if built or not any(report.failure for report in reports):
+            run_summary.print_cost(warehouse, built)
+        run_summary.print_checks(workspace, days, before.ledger)
+        run_summary.print_runs(reports)
+        if left := after.days.keys() - days:
+            say(f"Still out of date: {describe(left)}. `billing run` with no range builds them.")
+    return BLOCKED if any(report.failure for report in reports) else DONE
 
-            report = launch(workspace, request)
-        if report.failure is None:
-            run_summary.print_cost(warehouse, plan.days)
-        run_summary.print_checks(report)
-        if left := set(out_of_date(inputs, ledger)) - plan.days:
-            say(f"Still out of date: {days.describe(left)}. `billing run` with no range builds them.")
-    return DONE if report.failure is None else BLOCKED
+
+def _plan_runs(
+    workspace: Workspace, warehouse: Warehouse, period: tuple[date, date] | None
+) -> tuple[Staleness, list[Span]]:
+    stale = Staleness.of(workspace, warehouse)
+    spans = chosen_spans(stale, *period) if period else pending_spans(stale)
+    # A run makes this check itself, so it is made here only where there would be none.
+    if not spans and history.check(workspace, warehouse):
+        stale = Staleness.of(workspace, warehouse)
+        spans = pending_spans(stale)
+    return stale, spans
 
 
-@contextmanager
-def _importing_dagster_meanwhile() -> Iterator[None]:
-    """A load that takes a while has found new rows, so a build will follow."""
-    importer = threading.Timer(_SECONDS_OF_A_LONG_LOAD, importlib.import_module, ["billing_assets.defs.launch"])
-    importer.start()
-    try:
-        yield
-    finally:
-        importer.cancel()
-        importer.join()
+def _run(workspace: Workspace, span: Span, days: Collection[date]) -> "RunReport":
+    progress(f"Building {count(days)}: {describe(days)}" if days else "Building")
+    with _showing_progress():
+        from billing_assets.defs.launch import launch  # Dagster is slow to import
+
+        return launch(workspace, span)
 
 
 @contextmanager

@@ -1,21 +1,20 @@
-"""What `billing status` prints. It reads only records that are replaced whole, so it never waits for a run."""
+"""What `billing status` prints. It never waits for a run."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from billing_assets.build import days
-from billing_assets.build.inputs import read_inputs
-from billing_assets.build.ledger import read_ledger
-from billing_assets.build.plan import UNFINISHED, Request, has_failed, make_plan, out_of_date
+from billing_assets.build import days, history
+from billing_assets.build.staleness import UNFINISHED, Staleness
 from billing_assets.cli.console import print_table, say
 from billing_assets.cli.load_report import counted, describe
+from billing_assets.cli.run_summary import print_verdict
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.tables.expired_rows import expired_rows
 from billing_assets.ingest.tables.observe import unread_changes
 from billing_assets.monitoring.alerts.outbox import Outbox
-from billing_assets.monitoring.failing_checks import SOURCE_CHECKS, model_checks
+from billing_assets.monitoring.failing_checks import verdicts
 from billing_assets.monitoring.freshness import Observations, observe_raw
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.activity import is_locked_by_another
@@ -42,13 +41,13 @@ def print_status(workspace: Workspace) -> None:
         stale, needs_run = _out_of_date(workspace)
     except Refusal:
         _print_vendors(workspace, observed, None)
-        _print_checks(workspace, observed)
+        _print_checks(workspace)
         say("\nWhat is out of date cannot be told until the configuration is mended.")
         raise
     _print_vendors(workspace, observed, stale)
     _print_reasons(stale, needs_run)
     needs_run |= _print_changed_tables(workspace)
-    _print_checks(workspace, observed)
+    _print_checks(workspace)
     if unsent := Outbox(workspace).unsent():
         say(f"\n{counted(len(unsent), 'alert')} not sent yet")
         for error in dict.fromkeys(f"{item.channel}: {item.error}" for item in unsent if item.error):
@@ -71,14 +70,17 @@ def _print_changed_tables(workspace: Workspace) -> bool:
 
 
 def _out_of_date(workspace: Workspace) -> tuple[dict[date, list[str]], bool]:
-    warehouse, inputs = open_warehouse(workspace), read_inputs(workspace)
-    ledger, is_built = read_ledger(workspace, warehouse), warehouse.is_built()
-    stale = out_of_date(inputs, ledger, is_built=is_built)
-    for day in stale:
-        if has_failed(day, inputs, ledger):
-            stale[day] = [*(reason for reason in stale[day] if reason != UNFINISHED), "the last run failed"]
-    has_data = bool(inputs.deliveries or ledger.built)
-    return stale, has_data and make_plan(inputs, ledger, Request(), is_built=is_built).is_needed
+    warehouse = open_warehouse(workspace)
+    stale = Staleness.of(workspace, warehouse)
+    reasons = dict(stale.days)
+    for day in filter(stale.is_blocked, stale.days):
+        reasons[day] = [*(reason for reason in reasons[day] if reason != UNFINISHED), "a check blocked it"]
+    if not is_locked_by_another(workspace):
+        for lost in history.audit(stale.ledger, stale.inputs.manifest, warehouse):
+            reason = f"{lost.subject or 'a table'} is not as it was built"
+            reasons |= {day: [reason] for day in ([lost.usage_date] if lost.usage_date else stale.good_days)}
+    has_edits = bool(stale.known_days) and (stale.has_edits or RawStore(workspace).needs_upgrade())
+    return dict(sorted(reasons.items())), bool(reasons) or has_edits
 
 
 def _print_vendors(workspace: Workspace, observed: Observations, stale: Mapping[date, object] | None) -> None:
@@ -101,18 +103,15 @@ def _print_reasons(stale: Mapping[date, Sequence[str]], needs_run: bool) -> None
     if stale:
         say(f"\nOut of date: {days.count(stale)}")
     elif needs_run:
-        say("\nEvery day is up to date, but the last edit of the configuration is not in the marts yet.")
+        say("\nEvery day is up to date, but the last edit or upgrade is not in the marts yet.")
     else:
         say("\nEvery day is up to date.")
     for reason, group in by_reason.items():
         say(f"  {days.describe(group)}: {reason}")
 
 
-def _print_checks(workspace: Workspace, observed: Observations) -> None:
-    failing = [(each.blocks, each.title, each.messages()) for each in model_checks(workspace) if each.findings]
-    failing += [(False, each.title, found) for each in SOURCE_CHECKS if (found := each.messages(workspace, observed))]
+def _print_checks(workspace: Workspace) -> None:
+    failing = [verdict for verdict in verdicts(workspace) if verdict.messages]
     say("\nFailing checks" if failing else "\nNo check fails.")
-    for blocks, title, messages in sorted(failing):
-        say(f"  {'BLOCKED' if blocks else 'warning':8}{title}")
-        for message in messages:
-            say(f"{'':12}{message}")
+    for verdict in failing:
+        print_verdict(verdict)

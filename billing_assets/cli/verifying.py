@@ -10,8 +10,7 @@ from pathlib import Path
 
 import tomli_w
 
-from billing_assets.build.manifest import read_manifest
-from billing_assets.build.plan import Request
+from billing_assets.build.project import Project
 from billing_assets.cli.console import say
 from billing_assets.cli.running import BLOCKED, DONE, run_and_report
 from billing_assets.demo.install import install_demo
@@ -42,7 +41,7 @@ def verify(project: str, location: str) -> int:
         with _trial_datasets(bigquery):
             say(f"Building the demo's made-up bills in {project}, then its last week again, then on DuckDB.\n")
             if run_and_report(remote, [root / EXPORTS]) or run_and_report(
-                remote, request=Request(yesterday - timedelta(days=6), yesterday)
+                remote, period=(yesterday - timedelta(days=6), yesterday)
             ):
                 return BLOCKED
             local = _choose_engine(root, type="duckdb")
@@ -73,9 +72,9 @@ def _trial_datasets(bigquery: BigQueryWarehouse) -> Iterator[None]:
         say(f"Deleted the trial's datasets from {project}.")
 
 
-def _compare(duckdb: Warehouse, bigquery: Warehouse) -> int:
+def _compare(duckdb: DuckDBWarehouse, bigquery: Warehouse) -> int:
     """The attributed fact holds every column of billing_norm's line items."""
-    tables = [node.table for node in read_manifest(duckdb.dbt_profile()).tables if node.dataset != NORM]
+    tables = [node.table for node in Project.of(duckdb.workspace).manifest.tables if node.dataset != NORM]
     differing = 0
     say()
     for table in tables:

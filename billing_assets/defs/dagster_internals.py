@@ -1,110 +1,127 @@
 """Every use of a private part of Dagster or dagster-dbt. pyproject.toml holds their release line."""
 
 import importlib.metadata
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
 import dagster as dg
 import sqlalchemy
-from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluation as AssetCheckEvaluation
-from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluationTargetMaterializationData
-from dagster._core.storage.event_log import SqliteEventLogStorage
-from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
-from dagster._core.storage.tags import BACKFILL_ID_TAG as BACKFILL_ID_TAG
-from dagster._core.storage.tags import REPOSITORY_LABEL_TAG
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluation,
+    AssetCheckEvaluationTargetMaterializationData,
+)
+from dagster._core.definitions.job_base import InMemoryJob
+from dagster._core.execution.api import execute_run_iterator
+from dagster._core.instance.ref import InstanceRef
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
+from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
+from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable
 from dagster_dbt import DagsterDbtTranslator, DbtCliInvocation
 from packaging.version import Version
 
-from billing_assets.build.execute import DbtCall
-from billing_assets.build.standby import run_dbt
+from billing_assets.build.dbt_calls import DbtCall
+from billing_assets.build.project import DBT_COMMAND, dbt_environment
 
-Target = AssetCheckEvaluationTargetMaterializationData
-
-# Without it, a run that the command line started is missing from its job's page.
-LISTED_UNDER_ITS_JOB = {REPOSITORY_LABEL_TAG: "__repository__@billing"}
+LOCATION = "billing"  # as in workspace.yaml
+_MOST_IDS_PER_QUERY = 500
 
 
-def start_dbt(call: DbtCall) -> DbtCliInvocation:
+def start_dbt(call: DbtCall, folder: Path) -> DbtCliInvocation:
     """DbtCliResource.cli would run `dbt --version`, which calls the package index, and takes no environment."""
-    return DbtCliInvocation(
-        process=run_dbt(call.arguments, call.environment | {"DBT_LOG_FORMAT": "json"}, call.folder),
+    return DbtCliInvocation.run(
+        args=[*DBT_COMMAND, *call.arguments],
+        env=dbt_environment(folder) | call.variables | {"DBT_LOG_FORMAT": "json"},
         manifest={},
         dagster_dbt_translator=DagsterDbtTranslator(),
-        project_dir=call.folder,
-        target_path=call.folder / "target",
+        project_dir=folder,
+        target_path=folder / "target",
         raise_on_error=False,
+        context=None,
+        adapter=None,
         cli_version=Version(importlib.metadata.version("dbt-core")),
     )
 
 
-def materializations_of_run(
-    instance: dg.DagsterInstance, run_id: str, key: dg.AssetKey, partitions: Collection[str]
-) -> dict[str | None, Target]:
-    """By partition. The UI shows a day's check only while it points at that day's newest materialization."""
-    records = instance.fetch_materializations(key, limit=len(partitions) + 1).records
-    return {
-        record.partition_key: Target(storage_id=record.storage_id, run_id=run_id, timestamp=record.timestamp)
-        for record in records
-        if record.run_id == run_id
-    }
+def instance_ref(home: Path, settings: Mapping[str, Any]) -> InstanceRef:
+    """Dagster takes its home for a glob pattern, so under a name like costs[eu] it would find no settings."""
+    return InstanceRef.from_dir(str(home), overrides=dict(settings))
 
 
-def newest_materialization(instance: dg.DagsterInstance, key: dg.AssetKey) -> Target | None:
+def create_run(job: dg.JobDefinition, request: dg.RunRequest, instance: dg.DagsterInstance) -> dg.DagsterRun:
+    """With an origin, which execute_in_process does not give: the UI needs it to list the run and re-execute it."""
+    repository = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(LOCATION), "__repository__")
+    return instance.create_run_for_job(
+        job,
+        run_config=request.run_config,
+        tags={**job.run_tags, **request.tags},
+        asset_selection=frozenset(request.asset_selection) if request.asset_selection else None,
+        remote_job_origin=RemoteJobOrigin(repository, job.name),
+    )
+
+
+def execute_here(job: dg.JobDefinition, run: dg.DagsterRun, instance: dg.DagsterInstance) -> None:
+    for _ in execute_run_iterator(InMemoryJob(job), run, instance):
+        pass
+
+
+def evaluations_by_partition(
+    context: dg.AssetExecutionContext, key: dg.AssetCheckKey, results: Mapping[str | None, dg.AssetCheckResult]
+) -> Iterator[AssetCheckEvaluation]:
+    """A run over a range of days has one result for each check. These give each day its own; None is the whole."""
+    newest = newest_materializations(context.instance, key.asset_key, set(filter(None, results))) if results else {}
+    for partition, result in results.items():
+        record = newest.get(partition)
+        yield AssetCheckEvaluation(
+            asset_key=key.asset_key,
+            check_name=key.name,
+            passed=result.passed,
+            metadata=result.metadata,
+            severity=result.severity,
+            description=result.description,
+            partition=partition,
+            # The UI shows a result only while it points at the newest materialization.
+            target_materialization_data=record
+            and AssetCheckEvaluationTargetMaterializationData(
+                storage_id=record.storage_id, run_id=record.run_id, timestamp=record.timestamp
+            ),
+        )
+
+
+def newest_materializations(
+    instance: dg.DagsterInstance, key: dg.AssetKey, partitions: set[str] | None = None
+) -> dict[str | None, dg.EventLogRecord]:
+    """By partition, for these or all. Under None is the newest of the whole asset."""
+    by_partition = instance.get_latest_storage_id_by_partition(key, dg.DagsterEventType.ASSET_MATERIALIZATION)
+    ids = [id_ for partition, id_ in by_partition.items() if partitions is None or partition in partitions]
+    newest: dict[str | None, dg.EventLogRecord] = {}
+    for start in range(0, len(ids), _MOST_IDS_PER_QUERY):
+        wanted = dg.AssetRecordsFilter(key, storage_ids=ids[start : start + _MOST_IDS_PER_QUERY])
+        found = instance.fetch_materializations(wanted, _MOST_IDS_PER_QUERY).records
+        newest |= {record.partition_key: record for record in found}
     for record in instance.fetch_materializations(key, limit=1).records:
-        return Target(storage_id=record.storage_id, run_id=record.run_id, timestamp=record.timestamp)
-    return None
+        newest[None] = record
+    return newest
 
 
-def backfill_partitions(context: dg.AssetExecutionContext) -> set[str]:
-    """Every partition of the asset backfill that launched this run, if one did."""
-    backfill_id = context.run.tags.get(BACKFILL_ID_TAG)
-    backfill = context.instance.get_backfill(backfill_id) if backfill_id else None
-    if backfill is None or not backfill.is_asset_backfill:
-        return set()
-    target = backfill.get_asset_backfill_data(context.repository_def.asset_graph).target_subset
-    return {key for subset in target.partitions_subsets_by_asset_key.values() for key in subset.get_partition_keys()}
+def runs_with_newest_check_results(instance: dg.DagsterInstance) -> set[str]:
+    """Those that hold the newest result of a check, as a whole or for a day."""
+    storage, table = instance.event_log_storage, AssetCheckExecutionsTable.c
+    assert isinstance(storage, SqlEventLogStorage)
+    newest = sqlalchemy.select(sqlalchemy.func.max(table.id)).group_by(
+        table.asset_key, table.check_name, table.partition
+    )
+    with storage.index_connection() as connection:
+        return set(connection.scalars(sqlalchemy.select(table.run_id).where(table.id.in_(newest)).distinct()))
 
 
-@contextmanager
-def reusing_connections(instance: dg.DagsterInstance) -> Iterator[None]:
-    """Dagster's SQLite event log makes a new engine for each statement, which is most of what an event costs."""
+def delete_run(instance: dg.DagsterInstance, run_id: str) -> None:
+    """Dagster's own leaves the run's check results behind and, on SQLite, its emptied file at full size."""
+    instance.delete_run(run_id)
     storage = instance.event_log_storage
-    if not isinstance(storage, SqliteEventLogStorage) or "_connect" in vars(storage):
-        yield
-        return
-    connect_afresh = storage._connect
-    connections: dict[str, sqlalchemy.Connection] = {}
-
-    @contextmanager
-    def connect(shard: str) -> Iterator[sqlalchemy.Connection]:
-        if shard not in connections:
-            with connect_afresh(shard):  # makes the shard's tables
-                pass
-            engine = sqlalchemy.create_engine(
-                storage.conn_string_for_shard(shard),
-                poolclass=sqlalchemy.NullPool,
-                connect_args={"timeout": SQLITE_BUSY_TIMEOUT_SECONDS, "check_same_thread": False},
-            )
-            connections[shard] = engine.connect()
-            # In WAL mode this can lose the last events in a power cut, but cannot damage the file.
-            connections[shard].exec_driver_sql("pragma synchronous = normal")
-            connections[shard].commit()
-        with storage._db_lock, connections[shard].begin():
-            yield connections[shard]
-
-    # The schema is asked about for each event too.
-    has_columns = storage.has_asset_key_index_cols()
-    shortcuts = {
-        "_connect": connect,
-        "has_table": cache(storage.has_table),
-        "_has_asset_key_index_cols_on_connection": lambda _: has_columns,
-    }
-    vars(storage).update(shortcuts)
-    try:
-        yield
-    finally:
-        for name in shortcuts:
-            del vars(storage)[name]
-        for connection in connections.values():
-            connection.close()
+    assert isinstance(storage, SqlEventLogStorage)
+    with storage.index_connection() as connection:
+        connection.execute(AssetCheckExecutionsTable.delete().where(AssetCheckExecutionsTable.c.run_id == run_id))
+    if isinstance(storage, SqliteEventLogStorage):
+        for suffix in ("", "-wal", "-shm"):
+            Path(storage.path_for_shard(run_id) + suffix).unlink(missing_ok=True)

@@ -1,117 +1,130 @@
-"""The dbt project as assets. One step builds them all, so that no selection can go round the checks."""
+"""The dbt project as assets and checks. One step builds them, since the marts are published together."""
 
-import io
-import logging
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from datetime import date
+from functools import partial
 
 import dagster as dg
-from dagster_dbt import dbt_assets
 
-from billing_assets.build import days as day_sets
-from billing_assets.build.execute import DbtCall, NodeResult, Outcome, build
-from billing_assets.build.manifest import Manifest
-from billing_assets.build.plan import Request
-from billing_assets.build.statistics import measure
-from billing_assets.defs import backfills, events
-from billing_assets.defs.dagster_internals import reusing_connections, start_dbt
+from billing_assets.build.days import describe, every_day
+from billing_assets.build.execute import Outcome, build
+from billing_assets.build.manifest import Node
+from billing_assets.build.plan import Plan, Request
+from billing_assets.defs.asset_graph import AssetGraph
+from billing_assets.defs.check_results import check_results, check_specs
+from billing_assets.defs.dbt_log import run_dbt
+from billing_assets.defs.materializations import materializations
 from billing_assets.defs.resources import Billing
+from billing_assets.defs.runs import claim_run, refusals_as_failures
 from billing_assets.defs.translator import Translator, asset_key
-from billing_assets.errors import Refusal
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.lock import take_turn
 
 STEP = "billing_models"
-progress = logging.getLogger("billing.progress")
+_MOST_CAUSES = 10
 
 
 class BuildConfig(dg.Config):
-    """With no days here and no partitions, the run builds every day that is out of date."""
+    """A run builds its partitions. With none, and no days here, it builds every day that is out of date."""
 
     first_day: str | None = None
     last_day: str | None = None
-    skip_failed: bool = False
+    """These stand for the partitions, and may reach past them: a charge can be dated in the future."""
+    rebuild: bool = True
+    """Whether to make what is selected even if it is up to date. Sensors and schedules turn this off."""
 
 
-def model_assets(manifest: Manifest, days: dg.DailyPartitionsDefinition) -> dg.AssetsDefinition:
-    @dbt_assets(
+def model_assets(graph: AssetGraph) -> list[dg.AssetsDefinition | dg.AssetSpec]:
+    translator = Translator()
+
+    def spec(node: Node) -> dg.AssetSpec:
+        return translator.get_asset_spec(graph.manifest.document, node.id, None).replace_attributes(
+            deps=sorted(map(asset_key, graph.parents(node))),
+            code_version=graph.manifest.code[node.id].version,
+            partitions_def=graph.partitions if node.is_daily else None,
+        )
+
+    @dg.multi_asset(
         name=STEP,
-        manifest=manifest.document,
-        dagster_dbt_translator=Translator(days),
+        description="Runs dbt for the days and assets of the run, and publishes the marts if no check blocks.",
+        specs=list(map(spec, graph.tables)),
+        check_specs=check_specs(graph),
+        can_subset=True,
         backfill_policy=dg.BackfillPolicy.single_run(),
     )
     def billing_models(context: dg.AssetExecutionContext, config: BuildConfig, billing: Billing):  # type: ignore[no-untyped-def]
-        try:
-            with reusing_connections(context.instance):
-                yield from _build(context, config, billing, days)
-        except Refusal as refusal:
-            raise dg.Failure(str(refusal), metadata={"refused": True}, allow_retries=False) from None
+        claim_run(context, billing)
+        with refusals_as_failures():
+            yield from _build(context, config, billing, graph)
 
-    return billing_models
+    return [billing_models, *map(spec, graph.raw_views)]
 
 
 def _build(
-    context: dg.AssetExecutionContext, config: BuildConfig, billing: Billing, days: dg.DailyPartitionsDefinition
+    context: dg.AssetExecutionContext, config: BuildConfig, billing: Billing, graph: AssetGraph
 ) -> Iterator[object]:
     workspace, warehouse = billing.workspace(), billing.warehouse()
-    partitions = backfills.chosen_days(context)
-    request = Request(
-        first=min(partitions, default=config.first_day and date.fromisoformat(config.first_day)) or None,
-        last=max(partitions, default=config.last_day and date.fromisoformat(config.last_day)) or None,
-        only=frozenset(partitions) or None,
-        skip_failed=config.skip_failed,
-        # Someone who picks assets in the UI expects them to be made.
-        force=bool(partitions or context.run.asset_selection or context.run.asset_check_selection),
-    )
+    selected = frozenset(node for node in graph.tables if asset_key(node) in context.selected_asset_keys)
+    partitions = _partitions(context, graph, selected)
+    request = _request(context, config, graph, selected, partitions)
     with take_turn(workspace, on_wait=context.log.info):
-        outcome = build(workspace, warehouse, request, lambda call: _run_dbt(context, call))
-        sizes = {} if outcome.errors else measure(warehouse, outcome.tables, outcome.plan.days)
-        progress.info("Recording the run")
-        shown = events.shown_days(outcome.plan.days | set(partitions), days)
-        yield from events.materializations(outcome, sizes, shown)
-        yield from events.evaluations(context, outcome, shown)
-        if not outcome.plan.is_needed:
-            yield from events.standing_evaluations(context, workspace)
-    backfills.drop_needless_runs(context, [asset_key(node) for node in outcome.tables])
-    context.log.info(f"Days: {day_sets.describe(outcome.plan.days) or 'none were out of date'}.")
+        tell = partial(_tell_plan, context, request)
+        outcome = build(workspace, warehouse, request, partial(run_dbt, context), on_plan=tell)
+        yield from materializations(context, graph, warehouse, outcome, partitions)
+        yield from check_results(context, graph, outcome, partitions)
     if billed := warehouse.bytes_billed + sum(result.bytes_billed for result in outcome.results.values()):
         context.instance.add_run_tags(context.run.run_id, {"billing/bytes_billed": str(billed)})
     if not outcome.is_good:
         raise dg.Failure(_failure(outcome, warehouse), metadata={"blocked": not outcome.errors}, allow_retries=False)
 
 
-def _run_dbt(context: dg.AssetExecutionContext, call: DbtCall) -> dict[str, NodeResult]:
-    results_file = call.folder / "target" / "run_results.json"
-    results_file.unlink(missing_ok=True)
-    invocation = start_dbt(call)
-    started = 0
-    # dagster-dbt prints all that dbt does, even what is no event, such as a crash.
-    with redirect_stdout(io.StringIO()) as printed:
-        for event in invocation.stream_raw_events():
-            if event.raw_event["info"]["name"] == "LogStartLine":
-                started += 1
-                name = event.raw_event["data"]["node_info"]["node_name"]
-                progress.info(f"Building {started}/{call.node_count}: {name}")
-    status = invocation.process.wait()
-    context.log.info(printed.getvalue())
-    if not results_file.exists():
-        last_lines = printed.getvalue().splitlines()[-5:]
-        return {"dbt": NodeResult("error", "\n".join([f"ended with status {status}.", *last_lines]))}
-    return {
-        result["unique_id"].split(".")[2]: NodeResult(
-            result["status"],
-            result["message"] or "",
-            result["execution_time"],
-            result["adapter_response"].get("bytes_billed") or 0,
-        )
-        for result in invocation.get_artifact("run_results.json")["results"]
-    }
+def _partitions(context: dg.AssetExecutionContext, graph: AssetGraph, selected: frozenset[Node]) -> frozenset[date]:
+    goes_by_day = any(node.is_daily for node in selected) or any(
+        graph.checks[key].by_partition for key in context.selected_asset_check_keys
+    )
+    if not goes_by_day or not (context.has_partition_key or context.has_partition_key_range):
+        return frozenset()
+    chosen = context.partition_key_range
+    return frozenset(every_day(date.fromisoformat(chosen.start), date.fromisoformat(chosen.end)))
+
+
+def _request(
+    context: dg.AssetExecutionContext,
+    config: BuildConfig,
+    graph: AssetGraph,
+    selected: frozenset[Node],
+    days: frozenset[date],
+) -> Request:
+    if config.first_day and config.last_day:
+        days |= frozenset(every_day(date.fromisoformat(config.first_day), date.fromisoformat(config.last_day)))
+    if not days and any(node.is_daily for node in selected):
+        return Request()
+    if not config.rebuild and not context.run.parent_run_id:  # whoever re-executes a run wants its work done again
+        return Request(days)
+    tests = (graph.checks[key].test for key in context.selected_asset_check_keys)
+    return Request(days, selected | {test for test in tests if test}, up_to_date_too=True)
+
+
+def _tell_plan(context: dg.AssetExecutionContext, request: Request, plan: Plan) -> None:
+    if not plan.is_needed:
+        context.log.info("Everything that is selected is up to date, so dbt has nothing to do.")
+        return
+    lines = [f"Building {describe(plan.days)}." if plan.days else "No day needs building.", *plan.reasons]
+    if plan.raw_days != plan.days:
+        lines.append(f"Read from raw again: {describe(plan.raw_days) or 'no day'}.")
+    others = sorted(node.name for node in plan.nodes - request.chosen if node.is_table)
+    if request.chosen and others:
+        cause = "are out of date, or read" if plan.reasons else "store or read"
+        lines.append(f"These tables are built too, because they {cause} what is selected: {', '.join(others)}.")
+    context.log.info("\n".join(lines))
 
 
 def _failure(outcome: Outcome, warehouse: Warehouse) -> str:
-    blocked = [f"{check.title} blocked the run." for check in outcome.checks if check.blocks]
+    blocking = [result.where(lambda found: found.is_blocking) for result in outcome.checks]
+    causes = [f"{result.title} blocked the run. {message}" for result in blocking for message in result.messages()]
+    if len(causes) > _MOST_CAUSES:
+        causes[_MOST_CAUSES:] = ["And more: see `billing status`."]
     marts = "The marts keep their last good numbers."
     if not warehouse.holds_marts_back and outcome.may_have_written_marts:
         marts = "Some marts may already hold this run's days. Do not rely on those days until a run succeeds."
-    return "\n".join([*outcome.errors, *blocked, marts])
+    return "\n".join([*outcome.errors, *causes, marts])

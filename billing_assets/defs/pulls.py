@@ -4,6 +4,7 @@ from datetime import date
 
 import dagster as dg
 
+from billing_assets.defs.runs import own_tags
 from billing_assets.errors import Refusal
 from billing_assets.ingest.pull import COLLECTORS, Puller
 from billing_assets.ingest.store.raw_store import RawStore
@@ -36,6 +37,7 @@ def pull_definitions(workspace: Workspace) -> dg.Definitions:
     schedules = [
         dg.ScheduleDefinition(
             name=f"{job.name}_daily",
+            description=f"{job.description} It runs half an hour before daily_run.",
             job=job,
             cron_schedule="0 3 * * *",
             execution_timezone="America/Los_Angeles",
@@ -61,6 +63,7 @@ def _pull_job(workspace: Workspace, vendor: str) -> dg.JobDefinition:
     @dg.job(
         name=f"pull_{vendor}",
         description=f"Pulls {COLLECTORS[vendor].title}'s API into {RAW}.{table}.",
+        run_tags=own_tags(workspace),
         executor_def=dg.in_process_executor,
     )
     def pull() -> None:

@@ -1,20 +1,45 @@
-"""How runs stand and why they failed."""
+"""Which runs are ours, how they stand and why they failed. The instance may hold other people's runs too."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import dagster as dg
 
+from billing_assets.defs.resources import Billing
+from billing_assets.errors import Refusal
 from billing_assets.workspace.activity import is_alive, is_locked_by_another
 from billing_assets.workspace.folder import Workspace
+
+WORKSPACE_TAG = "billing/workspace"
 
 _Status = dg.DagsterRunStatus
 _UNDER_WAY = [_Status.NOT_STARTED, _Status.STARTING, _Status.STARTED, _Status.CANCELING]
 _LONGEST_START_SECONDS = 600
 
 
+def own_tags(workspace: Workspace) -> dict[str, str]:
+    return {WORKSPACE_TAG: str(workspace.root)}
+
+
+def is_ours(run: dg.DagsterRun, workspace: Workspace) -> bool:
+    return own_tags(workspace).items() <= run.tags.items()
+
+
+def is_our_step(run: dg.DagsterRun, step_key: str | None) -> bool:
+    """A run of the user's own job may hold our steps beside theirs."""
+    return (step_key or "").startswith(("billing_models", "billing_sources")) or run.job_name.startswith("pull_")
+
+
+def claim_run(context: dg.AssetExecutionContext, billing: Billing) -> None:
+    """Our jobs tag their runs. One that was launched from the asset graph has no tag until here."""
+    context.instance.add_run_tags(context.run.run_id, own_tags(Workspace(Path(billing.home))))
+
+
 def clear_dead_runs(instance: dg.DagsterInstance, workspace: Workspace) -> None:
     """A killed run stays started in Dagster's storage, where it would hold up the queue for ever."""
-    records = instance.get_run_records(dg.RunsFilter(statuses=_UNDER_WAY))
+    records = instance.get_run_records(dg.RunsFilter(statuses=_UNDER_WAY, tags=own_tags(workspace)))
     dead = [record.dagster_run.run_id for record in records if _is_dead(instance, record)]
     # The lock also speaks for a run in another container, whose process cannot be seen from here.
     if dead and not is_locked_by_another(workspace):
@@ -23,15 +48,28 @@ def clear_dead_runs(instance: dg.DagsterInstance, workspace: Workspace) -> None:
             instance.report_run_failed(run, "The run's process was killed. The next run takes up its days.")
 
 
-def has_unfinished_run(instance: dg.DagsterInstance, job: str) -> bool:
-    return bool(instance.get_run_ids(dg.RunsFilter(job_name=job, statuses=[_Status.QUEUED, *_UNDER_WAY]), limit=1))
+def has_unfinished_run(instance: dg.DagsterInstance, workspace: Workspace) -> bool:
+    unfinished = dg.RunsFilter(statuses=[_Status.QUEUED, *_UNDER_WAY], tags=own_tags(workspace))
+    return bool(instance.get_run_ids(unfinished, limit=1))
 
 
 def _is_dead(instance: dg.DagsterInstance, record: dg.RunRecord) -> bool:
-    for start in instance.all_logs(record.dagster_run.run_id, of_type=dg.DagsterEventType.RUN_START):
-        if pid := start.get_dagster_event().pid:
-            return not is_alive(pid, seen_at=start.timestamp)
+    for start in events_of(instance, record.dagster_run, dg.DagsterEventType.RUN_START):
+        if pid := start.pid:
+            return not is_alive(pid, seen_at=record.start_time or time.time())
     return time.time() - record.update_timestamp.timestamp() > _LONGEST_START_SECONDS
+
+
+def events_of(instance: dg.DagsterInstance, run: dg.DagsterRun, kind: dg.DagsterEventType) -> list[dg.DagsterEvent]:
+    return [entry.get_dagster_event() for entry in instance.all_logs(run.run_id, of_type=kind)]
+
+
+@contextmanager
+def refusals_as_failures() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise dg.Failure(str(refusal), metadata={"refused": True}, allow_retries=False) from None
 
 
 def failure_text(step_failure: dg.DagsterEvent) -> str:

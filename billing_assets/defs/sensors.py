@@ -1,48 +1,71 @@
-"""The sensors that start the main job. None adds a run while one is queued or under way."""
+"""The sensors that start the main job. None adds a run while one of ours is queued or under way."""
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 import dagster as dg
 
+from billing_assets.build.days import describe
 from billing_assets.build.inputs import digest
-from billing_assets.defs.jobs import MAIN_JOB, billing_job, run_config
-from billing_assets.defs.models import BuildConfig
+from billing_assets.build.spans import pending_spans
+from billing_assets.build.staleness import Staleness
+from billing_assets.defs.asset_graph import AssetGraph
+from billing_assets.defs.jobs import MAIN_JOB, build_request, sources_request
+from billing_assets.defs.red_marks import sources_failed_before, unrecorded_days
 from billing_assets.defs.resources import Billing
 from billing_assets.defs.runs import clear_dead_runs, has_unfinished_run
 from billing_assets.defs.sources import SourcesConfig
 from billing_assets.errors import Refusal
 from billing_assets.ingest.files.inbox import Inbox
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.tables.observe import unread_changes
-from billing_assets.monitoring.pending import Attempts, Work, last_edit, pending_build
+from billing_assets.monitoring.retries import Attempts, Work, last_edit
+from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.activity import is_locked_by_another
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings.schedule import Schedule
 
-_RUNNING = dg.DefaultSensorStatus.RUNNING
-
-FindWork = Callable[[Workspace, float], Work | dg.SkipReason]
+_sensor = partial(dg.sensor, job_name=MAIN_JOB, default_status=dg.DefaultSensorStatus.RUNNING)
 
 
-@dg.sensor(job=billing_job, default_status=_RUNNING, minimum_interval_seconds=30)
-def watched_folder(context: dg.SensorEvaluationContext, billing: Billing) -> dg.RunRequest | dg.SkipReason:
-    """Loads and builds the exports in the watched folder, once they have finished arriving."""
-    return _tick(context, billing, _new_files, SourcesConfig(load_watched_folder=True, reread_tables=False))
+@dataclass(frozen=True)
+class _Found:
+    work: Work
+    requests: list[dg.RunRequest]
 
 
-@dg.sensor(job=billing_job, default_status=_RUNNING, minimum_interval_seconds=60)
-def out_of_date_days(context: dg.SensorEvaluationContext, billing: Billing) -> dg.RunRequest | dg.SkipReason:
-    """Builds the days that a load, a pull or an edit put out of date. A blocked day waits until its inputs change."""
-    return _tick(context, billing, _stale_days, SourcesConfig(retry_errors=True, reread_tables=False))
+_Answer = list[dg.RunRequest] | dg.SkipReason
 
 
-@dg.sensor(job=billing_job, default_status=_RUNNING, minimum_interval_seconds=300)
-def changed_tables(context: dg.SensorEvaluationContext, billing: Billing) -> dg.RunRequest | dg.SkipReason:
-    """Reads and builds what another job wrote to the tables under [sources]. It looks only at their metadata."""
-    return _tick(context, billing, _changed_tables, SourcesConfig(only_changed_tables=True))
+@_sensor(minimum_interval_seconds=30, description="Loads the exports in the watched folder, once they have arrived.")
+def watched_folder(context: dg.SensorEvaluationContext, billing: Billing) -> _Answer:
+    return _tick(context, billing, _new_files)
 
 
-def _changed_tables(workspace: Workspace, now: float) -> Work | dg.SkipReason:
+@_sensor(
+    minimum_interval_seconds=300,
+    description="Reads what another job wrote to the tables under [sources]. It watches only their metadata.",
+)
+def changed_tables(context: dg.SensorEvaluationContext, billing: Billing) -> _Answer:
+    return _tick(context, billing, _changed_tables)
+
+
+def out_of_date_days(graph: AssetGraph) -> dg.SensorDefinition:
+    @_sensor(
+        name="out_of_date_days",
+        minimum_interval_seconds=30,
+        description="Builds the days that a load, a pull or an edit put out of date, in one run for each span of days. "
+        "A blocked day waits until its data or the configuration changes.",
+    )
+    def sensor(context: dg.SensorEvaluationContext, billing: Billing) -> _Answer:
+        return _tick(context, billing, partial(_stale_days, context.instance, graph))
+
+    return sensor
+
+
+def _changed_tables(workspace: Workspace, now: float) -> _Found | dg.SkipReason:
     try:
         changes = unread_changes(workspace)
     except Refusal as refusal:
@@ -52,52 +75,67 @@ def _changed_tables(workspace: Workspace, now: float) -> Work | dg.SkipReason:
     last_change = max(last_edit(workspace), *(look.modified_at for look in changes.values()))
     if now - last_change < workspace.settings.schedule.settle_seconds:
         return dg.SkipReason("A table or the configuration changed a moment ago.")
-    return Work(", ".join(changes), digest(name + look.stamp for name, look in changes.items()))
+    work = Work(", ".join(changes), digest(name + look.stamp for name, look in changes.items()))
+    return _Found(work, [sources_request(SourcesConfig(reread_tables=True, only_changed_tables=True))])
 
 
-def _new_files(workspace: Workspace, now: float) -> Work | dg.SkipReason:
+def _new_files(workspace: Workspace, now: float) -> _Found | dg.SkipReason:
     try:
         waiting = Inbox(workspace).waiting(now)
     except Refusal as refusal:
         return dg.SkipReason(str(refusal))  # the other sensor reports it
     if not waiting:
         return dg.SkipReason("No new export has finished arriving.")
-    return Work(
-        f"{sum(len(bundle.files) for bundle in waiting)} new file(s)", digest(repr(each.stamps) for each in waiting)
-    )
+    count = sum(len(bundle.files) for bundle in waiting)
+    work = Work(f"{count} new file(s)", digest(repr(bundle.stamps) for bundle in waiting))
+    return _Found(work, [sources_request(SourcesConfig(load_watched_folder=True))])
 
 
-def _stale_days(workspace: Workspace, now: float) -> Work | dg.SkipReason:
-    settings, work = Schedule(), None
+def _stale_days(
+    instance: dg.DagsterInstance, graph: AssetGraph, workspace: Workspace, now: float
+) -> _Found | dg.SkipReason:
+    settings, edited_at, look_again = Schedule(), last_edit(workspace), sources_request(SourcesConfig())
     try:
         settings = workspace.settings.schedule
-        work = pending_build(workspace)
+        if now - edited_at < settings.settle_seconds:
+            return dg.SkipReason("The configuration was edited a moment ago.")
+        stale = Staleness.of(workspace, open_warehouse(workspace))
     except Refusal as refusal:
+        if now - edited_at < settings.settle_seconds:
+            return dg.SkipReason("The configuration was edited a moment ago.")
         # One run fails on it, which is how people hear of it.
-        work = Work(str(refusal), digest([str(refusal)]), may_pass_later=False)
-    if work and now - last_edit(workspace) < settings.settle_seconds:
-        return dg.SkipReason("The configuration was edited a moment ago.")
-    return work or dg.SkipReason("Every day is up to date, or blocked by a check.")
+        return _Found(Work(str(refusal), digest([str(refusal)]), may_pass_later=False), [look_again])
+    spans = pending_spans(stale, retry_blocked=False, unrecorded=unrecorded_days(instance, graph, stale))
+    requests = [build_request(graph, span) for span in spans]
+    if RawStore(workspace).needs_upgrade():  # which may change what is out of date
+        return _Found(Work("reading the stored bills again", "upgrade"), [look_again])
+    if sources_failed_before(instance, workspace, edited_at):
+        requests.insert(0, look_again)
+    if not requests:
+        return dg.SkipReason("Every day is up to date, or blocked by a check.")
+    days = describe(day for span in spans for day in span.days)
+    return _Found(Work(days or "an edit of the configuration", digest([stale.whole_signature, days])), requests)
 
 
 def _tick(
-    context: dg.SensorEvaluationContext, billing: Billing, find_work: FindWork, sources: SourcesConfig
-) -> dg.RunRequest | dg.SkipReason:
+    context: dg.SensorEvaluationContext, billing: Billing, find: Callable[[Workspace, float], _Found | dg.SkipReason]
+) -> _Answer:
     try:
         workspace = billing.workspace()
     except Refusal as refusal:
         return dg.SkipReason(str(refusal))
     clear_dead_runs(context.instance, workspace)
-    if has_unfinished_run(context.instance, MAIN_JOB) or is_locked_by_another(workspace):
+    if has_unfinished_run(context.instance, workspace) or is_locked_by_another(workspace):
         return dg.SkipReason("A load or run is under way.")
     now = time.time()
-    work = find_work(workspace, now)
-    if isinstance(work, dg.SkipReason):
+    found = find(workspace, now)
+    if isinstance(found, dg.SkipReason):
         context.update_cursor(Attempts().model_dump_json())
-        return work
+        return found
+    work = found.work
     attempts = Attempts.model_validate_json(context.cursor or "{}").after_trying(work, now)
     if attempts is None:
         return dg.SkipReason(f"Tried already, and waiting for a retry, a change or the daily run: {work.description}")
     context.update_cursor(attempts.model_dump_json())
     context.log.info(f"Try {attempts.count}: {work.description}")
-    return dg.RunRequest(run_config=run_config(sources, BuildConfig(skip_failed=True)))
+    return found.requests

@@ -1,4 +1,4 @@
-"""The tables of billing_raw as source assets, and the step that looks at them before each build."""
+"""The tables of billing_raw as source assets, and the step that takes new data in and looks at them."""
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime, timedelta
@@ -6,21 +6,26 @@ from typing import cast
 
 import dagster as dg
 
-from billing_assets.build.inputs import digest
+from billing_assets.build import history
+from billing_assets.build.checks import name_in_dagster
+from billing_assets.build.inputs import digest, read_inputs
 from billing_assets.build.manifest import Manifest
+from billing_assets.defs.check_results import as_check_result
 from billing_assets.defs.resources import Billing
-from billing_assets.errors import Refusal
+from billing_assets.defs.retention import prune_runs
+from billing_assets.defs.runs import claim_run, refusals_as_failures
 from billing_assets.ingest.files.inbox import Inbox
 from billing_assets.ingest.raw_table import Kind, RawTable
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
 from billing_assets.ingest.tables.observe import observe
 from billing_assets.ingest.vendors import raw_tables
 from billing_assets.monitoring.failing_checks import SOURCE_CHECKS
 from billing_assets.monitoring.freshness import Observations, TableObservation, observe_raw
-from billing_assets.monitoring.pending import forget_errors
 from billing_assets.warehouse.interface import RAW
 from billing_assets.workspace.config import CONFIG_TABLES
 from billing_assets.workspace.folder import Workspace
+from billing_assets.workspace.lock import take_turn
 
 SOURCES_STEP = "billing_sources"
 WINNERS = dg.AssetKey([RAW, "winning_slices"])
@@ -30,9 +35,9 @@ _EMPTY = TableObservation(rows=0, newest_day=None, version="empty")
 class SourcesConfig(dg.Config):
     load_watched_folder: bool = False
     retry_refused_files: bool = False
-    retry_errors: bool = False
-    """Take the days whose build met an error, also where failed days are skipped."""
-    reread_tables: bool = True
+    tidy_up: bool = False
+    """Whether to run the History check and prune old runs."""
+    reread_tables: bool = False
     """Whether to look for changes in the tables that another job fills."""
     reread_since: dict[str, str] | None = None
     """By vendor, the first day to look at there. By default, all history."""
@@ -46,7 +51,7 @@ class SourcesConfig(dg.Config):
 
 
 def source_assets(manifest: Manifest) -> list[dg.AssetSpec | dg.AssetsDefinition]:
-    described = {source["name"]: source["description"] for source in manifest.document["sources"].values()}
+    described = {node.name: node.properties["description"] for node in manifest.sources if node.is_shipped}
     described |= {name: f"config/{file.file_name}. {file.description}" for name, file in CONFIG_TABLES.items()}
     winners = _observed_sources(described.pop(WINNERS.path[-1]))
     others = [
@@ -71,24 +76,29 @@ def _schema(columns: Mapping[str, Kind]) -> dict[str, dg.TableSchema]:
 def _observed_sources(description: str) -> dg.AssetsDefinition:
     """One step observes every raw table, but declares only the record of winners, which all staging reads.
 
-    That puts it before the build, and spares each run three events for every table that it does not use.
+    That spares each run three events for every table that it does not use.
     """
 
     @dg.multi_observable_source_asset(  # type: ignore[untyped-decorator]
         name=SOURCES_STEP,
+        description="Takes in new files and tables, if asked to, and checks that the data is recent.",
         specs=[dg.AssetSpec(WINNERS, description=description, group_name=RAW, metadata=_schema(WINNING_SLICE_COLUMNS))],
         check_specs=[
-            dg.AssetCheckSpec(each.name, asset=WINNERS, description=each.description) for each in SOURCE_CHECKS
+            dg.AssetCheckSpec(name_in_dagster(each.title), asset=WINNERS, description=each.description)
+            for each in SOURCE_CHECKS
         ],
     )
     def billing_sources(context: dg.AssetExecutionContext, config: SourcesConfig, billing: Billing):  # type: ignore[no-untyped-def]
-        try:
+        claim_run(context, billing)
+        with refusals_as_failures():
             workspace = billing.workspace()
+            RawStore(workspace).upgrade(context.log.info)
             _take_in(context, config, workspace)
             bytes_billed = _read_tables(context, config, workspace)
             observed = observe_raw(workspace)
-        except Refusal as refusal:
-            raise dg.Failure(str(refusal), metadata={"refused": True}, allow_retries=False) from None
+            read_inputs(workspace)  # refuses broken configuration, which is how people hear of it
+            if config.tidy_up:
+                _tidy_up(context, config, billing)
         yield from _table_observations(context.instance, observed)
         yield dg.ObserveResult(
             WINNERS,
@@ -99,13 +109,8 @@ def _observed_sources(description: str) -> dg.AssetsDefinition:
             | ({"bytes_billed": bytes_billed} if bytes_billed else {}),
         )
         for check in SOURCE_CHECKS:
-            messages = check.messages(workspace, observed)
-            yield dg.AssetCheckResult(
-                check_name=check.name,
-                passed=not messages,
-                severity=dg.AssetCheckSeverity.WARN,
-                metadata={"title": check.title} | ({"messages": dg.MetadataValue.json(messages)} if messages else {}),
-            )
+            key = dg.AssetCheckKey(WINNERS, name_in_dagster(check.title))
+            yield as_check_result(key, check.messages(workspace, observed))
 
     return cast(dg.AssetsDefinition, billing_sources)
 
@@ -116,8 +121,17 @@ def _take_in(context: dg.AssetExecutionContext, config: SourcesConfig, workspace
             context.log.info(
                 f"Loaded {delivery.name}: {delivery.layout}, {delivery.rows:,} rows, delivery {delivery.id}."
             )
-    if config.retry_errors:
-        forget_errors(workspace)
+
+
+def _tidy_up(context: dg.AssetExecutionContext, config: SourcesConfig, billing: Billing) -> None:
+    workspace = billing.workspace()
+    with take_turn(workspace, context.log.info):
+        if history.check(workspace, billing.warehouse(), trust_stamp=config.reread_since is not None):
+            context.log.warning(
+                "History: some days are not in the warehouse as they were built. They are out of date now."
+            )
+    if pruned := prune_runs(context.instance, workspace):
+        context.log.info(f"Deleted {pruned} run(s) older than schedule.keep_runs_days.")
 
 
 def _read_tables(context: dg.AssetExecutionContext, config: SourcesConfig, workspace: Workspace) -> int:

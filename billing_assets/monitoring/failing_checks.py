@@ -1,13 +1,16 @@
 """The checks that fail now, on any day: what `billing status` lists and alerts are chosen from."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from billing_assets.build.findings import CheckResult
+from billing_assets.build.checks import checks_of
+from billing_assets.build.findings import CheckResult, Finding, recorded_results
 from billing_assets.build.ledger import read_ledger
-from billing_assets.build.manifest import read_manifest
+from billing_assets.build.project import Project
+from billing_assets.errors import Refusal
 from billing_assets.ingest.files.inbox import Inbox
-from billing_assets.monitoring.freshness import Observations, stale_vendors
+from billing_assets.monitoring.freshness import Observations, observe_raw, stale_vendors
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.folder import Workspace
 
@@ -16,7 +19,6 @@ from billing_assets.workspace.folder import Workspace
 class SourceCheck:
     """A check on what has arrived. It needs no build, and only warns."""
 
-    name: str
     title: str
     description: str
     messages: Callable[[Workspace, Observations], list[str]]
@@ -24,13 +26,11 @@ class SourceCheck:
 
 SOURCE_CHECKS = (
     SourceCheck(
-        "vendors_are_fresh",
         "Freshness",
         "Each vendor in use has recent data.",
         lambda workspace, observed: stale_vendors(observed, workspace.settings),
     ),
     SourceCheck(
-        "watched_files_are_loaded",
         "Watched folder",
         "No export in the watched folder was refused.",
         lambda workspace, _: Inbox(workspace).refusals(),
@@ -40,15 +40,22 @@ SOURCE_CHECKS = (
 
 def model_checks(workspace: Workspace) -> list[CheckResult]:
     """Those that have ever run, each with the findings of every day's last build."""
-    warehouse = open_warehouse(workspace)
-    findings = read_ledger(workspace, warehouse).findings
-    if not findings:
-        return []
-    manifest = read_manifest(warehouse.dbt_profile())
-    results = []
-    for check in manifest.checks:
-        if check.name in findings:
-            # An upgrade may have dropped a kind of finding since these were recorded.
-            known = [found for found in findings[check.name] if found.kind in check.meta["messages"]]
-            results.append(CheckResult(check, manifest.asset_of(check), known))
-    return results
+    findings = read_ledger(workspace, open_warehouse(workspace)).findings
+    return recorded_results(checks_of(Project.of(workspace).manifest), findings) if findings else []
+
+
+@dataclass(frozen=True)
+class Verdict:
+    title: str
+    messages: list[str]  # none if it holds
+    blocks: bool = False
+
+
+def verdicts(workspace: Workspace, keep: Callable[[Finding], bool] = lambda _: True) -> list[Verdict]:
+    """Of every check, the worst last. `keep` chooses among the findings of the builds."""
+    observed = observe_raw(workspace)
+    found = [Verdict(check.title, check.messages(workspace, observed)) for check in SOURCE_CHECKS]
+    with suppress(Refusal):  # the caller hears of a broken project when it asks what is out of date
+        results = [result.where(keep) for result in model_checks(workspace)]
+        found += [Verdict(result.title, result.messages(), result.blocks) for result in results]
+    return sorted(found, key=lambda verdict: (verdict.blocks, bool(verdict.messages), verdict.title))

@@ -8,6 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from billing_assets.workspace.folder import Workspace
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
@@ -26,6 +28,7 @@ class Result:
 class Warehouse(ABC):
     """Methods that write expect the caller to hold the workspace's lock."""
 
+    workspace: Workspace
     most_months_per_call: int | None = None  # a run that touches more calendar months is split
     holds_marts_back = True  # whether readers see new marts only once they are published
     bytes_billed = 0  # for the statements that this object has run

@@ -7,17 +7,18 @@ from datetime import UTC, datetime
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from billing_assets.build.execute import window_variables
+from billing_assets.build.dbt_calls import window_variables
 from billing_assets.build.manifest import Node
-from billing_assets.build.project import DBT_COMMAND, copy_project, dbt_environment
+from billing_assets.build.project import DBT_COMMAND, Project, dbt_environment
 from billing_assets.warehouse.bigquery.target import Target
+from billing_assets.workspace.folder import Workspace
 
 OFFLINE_PROFILE = Target("offline-project", "US", 2**30).dbt_profile(signs_in=False)
 
 
 def compile_for_bigquery(folder, days, environment=None, select="resource_type:model resource_type:test"):
     """Every seed, model and check, each after its inputs. A node's SQL is its properties["compiled_code"]."""
-    copy_project(folder, OFFLINE_PROFILE)
+    Project(OFFLINE_PROFILE, Workspace(folder), with_own_files=False).copy_to(folder)
     days = frozenset(days)
     done = subprocess.run(
         [
@@ -40,7 +41,7 @@ def compile_for_bigquery(folder, days, environment=None, select="resource_type:m
     assert done.returncode == 0, done.stdout + done.stderr
     nodes = json.loads((folder / "target" / "manifest.json").read_bytes())["nodes"]
     inputs = {name: nodes[name]["depends_on"].get("nodes", []) for name in sorted(nodes)}
-    ordered = [Node(nodes[name]) for name in TopologicalSorter(inputs).static_order() if name in nodes]
+    ordered = [Node(name, nodes[name]) for name in TopologicalSorter(inputs).static_order() if name in nodes]
     has_table = [node for node in ordered if node.materialized != "ephemeral"]
     return [node for node in has_table if node.materialized == "seed" or node.properties.get("compiled")]
 

@@ -9,8 +9,7 @@ import pyarrow.csv
 import pyarrow.dataset as ds
 
 from billing_assets.build.inputs import input_tables
-from billing_assets.build.manifest import read_manifest
-from billing_assets.build.project import project_dir
+from billing_assets.build.project import Project, project_dir
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.warehouse.bigquery.comparison import difference
 from billing_assets.warehouse.bigquery.values import arrow_schema
@@ -47,8 +46,8 @@ def build_on(engine, nodes):
 
 def differences(duckdb, engine):
     """By table, for every model and check that DuckDB keeps. BigQuery stores a few working steps besides."""
-    manifest = read_manifest(duckdb.dbt_profile())
-    names = [node.table for node in manifest.tables + manifest.checks]
+    manifest = Project.of(duckdb.workspace).manifest
+    names = [node.table for node in manifest.tables + manifest.tests]
     found = {name: difference(duckdb.query(f"from {name}"), engine.tables[name].result()) for name in names}
     return {name: text for name, text in found.items() if text}
 

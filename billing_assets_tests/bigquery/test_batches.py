@@ -5,11 +5,11 @@ from datetime import date
 
 import pytest
 
-from billing_assets.build.batches import in_batches
 from billing_assets.build.days import every_day
+from billing_assets.build.dbt_calls import stages_of
 from billing_assets.build.ledger import read_ledger
-from billing_assets.build.manifest import read_manifest
 from billing_assets.build.plan import Plan
+from billing_assets.build.project import Project
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.bigquery import BigQueryWarehouse
 from billing_assets.warehouse.bigquery.comparison import difference
@@ -19,11 +19,14 @@ from billing_assets_tests.pulls.server import Vendor, serving
 from billing_assets_tests.support import as_csv, cur_line, edited_project
 
 
-def test_thirty_years_from_nothing_are_split_by_whole_months_oldest_first():
+def test_thirty_years_from_nothing_are_split_by_whole_months_oldest_first(site):
     days = frozenset(every_day(date(2000, 1, 15), date(2029, 12, 31)))
-    batches = in_batches(Plan(days, days, True, True, True), BigQueryWarehouse.most_months_per_call)
+    manifest = Project.of(site.workspace).manifest
+    nodes = frozenset(manifest.tables)
+    plan = Plan(days, days, nodes, nodes, nodes, from_nothing=True)
+    batches, _ = stages_of(plan, manifest, BigQueryWarehouse.most_months_per_call)
     assert [{day.year for day in batch.days} for batch in batches] == [{year} for year in range(2000, 2030)]
-    assert [batch.from_nothing for batch in batches] == [True] + [False] * 29
+    assert [batch.full_refresh for batch in batches] == [True] + [False] * 29
     assert frozenset().union(*(batch.raw_days for batch in batches)) == days
 
 
@@ -59,7 +62,7 @@ def month_by_month(on_duckdb, tmp_path, monkeypatch):
 def test_batches_give_the_tables_and_findings_of_one_build(on_duckdb, month_by_month):
     month_by_month.billing("run")
     whole, split = (open_warehouse(site.workspace) for site in (on_duckdb, month_by_month))
-    for node in read_manifest(whole.dbt_profile()).tables:
+    for node in Project.of(whole.workspace).manifest.tables:
         assert difference(whole.query(f"from {node.table}"), split.query(f"from {node.table}")) is None, node.name
 
     def findings(warehouse):

@@ -7,7 +7,7 @@ import pytest
 
 from billing_assets.build import summary
 from billing_assets.build.findings import read_findings
-from billing_assets.build.manifest import read_manifest
+from billing_assets.build.project import Project
 from billing_assets.build.statistics import measure
 from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.ingest.vendors import raw_tables
@@ -64,11 +64,11 @@ def test_public_columns_have_their_documented_types(on_googlesql, compiled):
 
 
 def test_the_queries_of_a_run_give_the_same_answers(on_duckdb, duckdb, on_googlesql):
-    manifest = read_manifest(duckdb.dbt_profile())
+    manifest = Project.of(duckdb.workspace).manifest
     days = RawStore(on_duckdb.workspace).day_digests()
 
     def answers(warehouse):
-        findings = {name: set(found) for name, found in read_findings(warehouse, manifest.checks).items()}
+        findings = {name: set(found) for name, found in read_findings(warehouse, manifest.tests).items()}
         sizes = measure(warehouse, manifest.tables, days)
         return summary.cost_by(warehouse, days), summary.largest_unowned(warehouse, days), sizes, findings
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 
-from billing_assets.build.manifest import read_manifest
+from billing_assets.build.project import Project
 from billing_assets.defs.bigquery import BillingBigQuery
 from billing_assets.defs.instance import open_instance
 from billing_assets.warehouse import open_warehouse
@@ -103,9 +103,9 @@ def test_facts_are_partitioned_by_day_and_clustered(story):
 
 
 def test_googlesql_accepts_the_ddl_and_every_merge_that_dbt_sent(story, on_googlesql):
-    manifest = read_manifest(open_warehouse(story.site.workspace).dbt_profile())
+    manifest = Project.of(story.site.workspace).manifest
     created, merged = statements(story.first, "create"), statements(story.second, "merge")
-    assert set(created) == {node.name for node in manifest.tables + manifest.checks if node.materialized != "seed"}
+    assert set(created) == {node.name for node in manifest.tables + manifest.tests if node.materialized != "seed"}
     assert set(merged) == {node.name for node in manifest.tables if node.window}
     engine = GoogleSql(on_googlesql.tables)
     for statement in [*created.values(), *merged.values()]:

@@ -30,4 +30,5 @@ def test_focus_cost_keeps_its_lines_and_owners_until_the_new_ones_pass(built):
 def test_every_mart_but_the_diagnostic_ones_waits_for_the_gate():
     manifest = shipped_manifest()
     marts = {node.name for node in manifest.tables if node.dataset == "billing_marts"}
-    assert marts - manifest.downstream_of("int_cost_daily") == {"cost_reconciliation_daily", "unattributed_cost_daily"}
+    gated = {node.name for node in manifest.downstream([manifest.table("int_cost_daily")])}
+    assert marts - gated == {"cost_reconciliation_daily", "unattributed_cost_daily"}

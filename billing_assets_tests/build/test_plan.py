@@ -1,86 +1,137 @@
-"""Which days a run builds. No warehouse is needed to decide."""
+"""Which days and tables a run builds. No warehouse is needed to decide."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from billing_assets.build.days import describe
-from billing_assets.build.inputs import Inputs, input_tables
+from billing_assets.build.inputs import read_inputs
 from billing_assets.build.ledger import Ledger
-from billing_assets.build.plan import Request, make_plan, out_of_date, signature
+from billing_assets.build.plan import Request, make_plan
+from billing_assets.build.spans import chosen_spans, pending_spans
+from billing_assets.build.staleness import Staleness
 
 FEB, MAR1, MAR2 = date(2026, 2, 28), date(2026, 3, 1), date(2026, 3, 2)
 DELIVERED = {FEB: "a", MAR1: "b", MAR2: "c"}
-
-
-def inputs_of(site, deliveries=DELIVERED, models="v1"):
-    return Inputs(input_tables(site.workspace), deliveries, models)
+RULES = "dim_cost_allocation_rules.csv"
 
 
 @pytest.fixture
 def ledger(site):
-    site.configure("dim_cost_allocation_rules.csv", "old,1,aws,service,x,,web,,2026-01-01,2026-02-28")
-    inputs = inputs_of(site)
-    return Ledger(models="v1", configuration=inputs.configuration, built=inputs.fingerprints)
+    site.configure(RULES, "old,1,aws,service,x,,web,,2026-01-01,2026-02-28")
+    inputs = replace(read_inputs(site.workspace), deliveries=DELIVERED)
+    return Ledger(
+        models=inputs.models,
+        other_models=inputs.other_models,
+        configuration=inputs.configuration,
+        built=inputs.fingerprints,
+    )
 
 
-def test_nothing_is_needed_when_nothing_changed(site, ledger):
-    site.configure("dim_cost_allocation_rules.csv", "", "old, 1 ,AWS,service,x,,web,,2026/01/01,2026-02-28")
-    assert not make_plan(inputs_of(site), ledger, Request()).is_needed
+@pytest.fixture
+def stale(site, ledger):
+    def now(deliveries=DELIVERED, is_built=True):
+        return Staleness(replace(read_inputs(site.workspace), deliveries=deliveries), ledger, is_built)
+
+    return now
 
 
-def test_a_changed_or_emptied_day_reads_raw_again(site, ledger):
-    plan = make_plan(inputs_of(site, {FEB: "a", MAR1: "changed"}), ledger, Request())
+def names(nodes):
+    return {node.name for node in nodes}
+
+
+def choosing(stale, name, *days):
+    return make_plan(stale, Request(frozenset(days), frozenset([stale.inputs.manifest.table(name)]), True))
+
+
+def ranges(spans):
+    return [(span.first, span.last) for span in spans]
+
+
+def test_nothing_is_needed_when_nothing_changed(site, stale):
+    site.configure(RULES, "", "old, 1 ,AWS,service,x,,web,,2026/01/01,2026-02-28")
+    assert not make_plan(stale(), Request()).is_needed
+    assert pending_spans(stale()) == []
+
+
+def test_a_changed_or_emptied_day_reads_raw_again(stale):
+    plan = make_plan(stale({FEB: "a", MAR1: "changed"}), Request())
     assert plan.days == plan.raw_days == {MAR1, MAR2}
 
 
-def test_extending_a_rule_replays_only_the_days_it_gains_and_reads_no_raw(site, ledger):
-    site.configure("dim_cost_allocation_rules.csv", "old,1,aws,service,x,,web,,2026-01-01,2026-03-01")
-    plan = make_plan(inputs_of(site), ledger, Request())
+def test_extending_a_rule_replays_only_the_days_it_gains_and_reads_no_raw(site, stale):
+    site.configure(RULES, "old,1,aws,service,x,,web,,2026-01-01,2026-03-01")
+    plan = make_plan(stale(), Request())
     assert (plan.days, plan.raw_days) == ({MAR1}, set())
-    assert out_of_date(inputs_of(site), ledger) == {MAR1: ["rules"]}
+    assert stale().days == {MAR1: ["rules"]}
+    assert {"dim_cost_allocation_rules", "assert_attributed_matches_raw", "fct_cost_monthly"} <= names(plan.nodes)
+    [span] = pending_spans(stale())
+    assert names(span.changes).isdisjoint({"fact_cost_line_items", "dim_account"})
 
 
-def test_a_rate_reaches_its_month_from_raw(site, ledger):
+def test_a_rate_reaches_its_month_from_raw(site, stale):
     site.configure("fx_rates.csv", "EUR,2026-03,1.1")
-    assert make_plan(inputs_of(site), ledger, Request()).raw_days == {MAR1, MAR2}
+    assert make_plan(stale(), Request()).raw_days == {MAR1, MAR2}
 
 
-def test_a_setting_reaches_every_day(site, ledger):
+def test_a_setting_reaches_every_day(site, stale):
     site.write("home/billing.toml", '[tags]\napp_keys = ["product"]')
-    assert make_plan(inputs_of(site), ledger, Request()).days == set(DELIVERED)
+    assert make_plan(stale(), Request()).days == set(DELIVERED)
 
 
-def test_a_budget_needs_a_run_but_no_day(site, ledger):
+def test_a_budget_needs_its_mart_and_check_but_no_day(site, stale):
     site.write("home/config/budgets.csv", "budget_id,month,amount_usd\nall,,100\n")
-    plan = make_plan(inputs_of(site), ledger, Request())
-    assert plan.is_needed
-    assert not plan.days
+    [span] = pending_spans(stale())
+    plan = make_plan(stale(), span.request())
+    assert (plan.days, names(plan.nodes)) == (set(), {"mart_budget_status", "assert_budgets_are_kept"})
 
 
-def test_a_range_skips_days_that_never_had_data_and_takes_unpublished_ones_along(site, ledger):
+def test_a_range_skips_days_that_never_had_data_and_takes_unpublished_ones_along(ledger, stale):
     ledger.attempted, ledger.unpublished = {FEB: False}, {FEB}
-    plan = make_plan(inputs_of(site), ledger, Request(MAR2, date(2030, 1, 1)))
-    assert (plan.days, plan.raw_days) == ({FEB, MAR2}, {MAR2})
+    plan = choosing(stale(), "fact_cost_line_items", MAR2, date(2030, 1, 1))
+    assert plan.days == {FEB, MAR2}
+    assert ranges(chosen_spans(stale(), MAR2, date.max)) == [(MAR2, MAR2)]
 
 
-def test_an_attempted_day_stays_out_of_date_even_if_the_edit_is_undone(site, ledger):
+def test_an_attempted_day_stays_out_of_date_even_if_the_edit_is_undone(ledger, stale):
     ledger.attempted = {MAR1: True}
-    assert make_plan(inputs_of(site), ledger, Request()).raw_days == {MAR1}
+    assert make_plan(stale(), Request()).raw_days == {MAR1}
 
 
-@pytest.mark.parametrize(("models", "is_built"), [("v2", True), ("v1", False)])
-def test_new_models_or_a_lost_warehouse_rebuild_everything_whatever_the_range(site, ledger, models, is_built):
-    plan = make_plan(inputs_of(site, models=models), ledger, Request(MAR1, MAR1), is_built=is_built)
+@pytest.mark.parametrize(("models", "is_built"), [("older", True), (None, False)])
+def test_new_models_or_a_lost_warehouse_rebuild_everything_whatever_the_range(ledger, stale, models, is_built):
+    ledger.models = models or ledger.models
+    plan = make_plan(stale(is_built=is_built), Request(frozenset([MAR1])))
     assert plan.from_nothing
     assert plan.raw_days == set(DELIVERED)
 
 
-def test_a_sensor_leaves_a_failed_day_until_its_inputs_change(site, ledger):
-    ledger.attempted, ledger.failed = {MAR1: True}, {MAR1: signature(MAR1, inputs_of(site))}
-    assert not make_plan(inputs_of(site), ledger, Request(skip_failed=True)).is_needed
-    assert make_plan(inputs_of(site), ledger, Request()).days == {MAR1}
-    assert make_plan(inputs_of(site, DELIVERED | {MAR1: "new"}), ledger, Request(skip_failed=True)).days == {MAR1}
+def test_a_chosen_table_is_built_with_its_checks_and_nothing_above_it(stale):
+    plan = choosing(stale(), "fct_cost_daily", MAR1)
+    assert (plan.days, names(plan.nodes)) == ({MAR1}, {"fct_cost_daily", "assert_marts_are_conserved"})
+
+
+def test_no_choice_takes_a_day_that_is_out_of_date_past_the_checks(stale):
+    plan = choosing(stale(DELIVERED | {MAR1: "new"}), "fct_cost_daily", MAR1)
+    assert {"fact_cost_line_items", "assert_lines_keep_contract", "assert_attributed_matches_raw"} <= names(plan.nodes)
+    assert plan.reasons == ("Out of date: 2026-03-01 (deliveries).",)
+
+
+def test_a_sensor_builds_round_a_blocked_day_until_its_inputs_change(ledger, stale):
+    restated = dict.fromkeys(DELIVERED, "new")
+    ledger.blocked = {MAR1: stale(restated).signature(MAR1)}
+    assert ranges(pending_spans(stale(restated), retry_blocked=False)) == [(FEB, FEB), (MAR2, MAR2)]
+    assert ranges(pending_spans(stale(restated))) == [(FEB, MAR2)]
+    assert ranges(pending_spans(stale(restated | {MAR1: "newer"}), retry_blocked=False)) == [(FEB, MAR2)]
+
+
+def test_near_days_share_a_run_which_builds_only_those_that_need_it(stale):
+    june = date(2026, 6, 1)
+    now = stale(DELIVERED | {FEB: "new", MAR2: "new", june: "new"})
+    near, far = pending_spans(now)
+    assert ranges([near, far]) == [(FEB, MAR2), (june, june)]
+    assert make_plan(now, near.request()).days == {FEB, MAR2}
 
 
 def test_days_are_told_as_spans():

@@ -1,11 +1,11 @@
+import os
 import shutil
 import subprocess
 import sys
 
-import dagster as dg
 import duckdb
+import pytest
 
-from billing_assets.defs.instance import open_instance
 from billing_assets_tests.support import as_csv, cur_line
 
 BY_APP = "select app, sum(cost_usd) from billing_marts.fct_cost_monthly group by app order by app"
@@ -16,28 +16,8 @@ def test_a_run_with_nothing_to_do_says_so_without_dagster(built):
         "import sys, atexit; atexit.register(lambda: print('dagster' in sys.modules)); import billing_assets.__main__"
     )
     done = subprocess.run([sys.executable, "-c", script, "run", "--home", built.home], capture_output=True, text=True)
-    assert done.stdout.splitlines() == ["Nothing to do: every day is up to date.", "False"]
-
-
-def test_the_run_is_recorded_with_each_days_rows_cost_and_checks(built):
-    key = dg.AssetKey(["billing_attrib", "fact_cost_attributed"])
-    with open_instance(built.workspace) as instance:
-        [run] = instance.get_runs()
-        made = [record.asset_materialization for record in instance.fetch_materializations(key, limit=9).records]
-        history = instance.event_log_storage.get_asset_check_execution_history(
-            dg.AssetCheckKey(key, "assert_cost_is_covered"), limit=9
-        )
-    assert run.is_success
-    assert {
-        m.partition: (m.metadata["dagster/partition_row_count"].value, m.metadata["cost_usd"].value) for m in made
-    } == {
-        "2026-03-01": (1, 100),
-        "2026-03-02": (1, 200),
-        "2026-03-03": (1, 400),
-    }
-    assert {record.partition: record.evaluation.passed for record in history} == dict.fromkeys(
-        ["2026-03-01", "2026-03-02", "2026-03-03", None], False
-    )
+    said = done.stdout.splitlines()
+    assert (said[0], said[-1]) == ("Nothing to do: every day is up to date.", "False")
 
 
 def test_a_rule_edit_reads_no_raw_rows_and_open_readers_do_not_stop_it(built):
@@ -84,6 +64,17 @@ def test_bad_configuration_is_refused_before_anything_is_loaded(built):
 
     assert "resorce_id" in built.billing("run", "april.csv", expect=2).stderr
     assert built.value("select count(*) from billing_raw.aws_cur_raw") == 3
+
+
+@pytest.mark.slow
+def test_a_run_needs_no_home_folder(site):
+    """A file stands in for a read-only folder, which would not stop root."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
+    environment["HOME"] = str(site.write("no-folder", ""))
+    bill = site.write("a.csv", as_csv([cur_line("2026-03-01", 5)]))
+    done = subprocess.run(site.command("run", bill), env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert site.rows(BY_APP) == [("unknown", 5)]
 
 
 def test_a_backwards_or_mistyped_range_is_refused(site):

@@ -9,6 +9,8 @@ import dagster as dg
 
 from billing_assets.build.findings import Finding
 from billing_assets.build.ledger import read_ledger, write_ledger
+from billing_assets.defs.assembly import all_definitions
+from billing_assets.defs.runs import own_tags
 from billing_assets.warehouse import open_warehouse
 from billing_assets_tests.support import as_csv, cur_line
 
@@ -36,12 +38,22 @@ def edit_ledger(site, **fields):
     write_ledger(site.workspace, warehouse, read_ledger(site.workspace, warehouse).model_copy(update=fields))
 
 
-def start_run(instance, pid=None):
-    """Without a process, the run is still starting."""
-    run = instance.add_run(dg.DagsterRun("billing", status=dg.DagsterRunStatus.STARTING))
+def start_run(site, instance, pid=None):
+    """Without a process, the run is still starting. Without a site, it is someone else's."""
+    run = instance.add_run(
+        dg.DagsterRun("billing", tags=own_tags(site.workspace) if site else {}, status=dg.DagsterRunStatus.STARTING)
+    )
     if pid:
         instance.report_dagster_event(dg.DagsterEvent("PIPELINE_START", "billing", pid=pid), run.run_id)
     return run.run_id
+
+
+def tick(site, name, instance, cursor=None):
+    definitions = all_definitions(site.workspace)
+    with dg.build_sensor_context(
+        instance, cursor=cursor, definitions=definitions, resources=definitions.resources
+    ) as context:
+        return definitions.resolve_sensor_def(name).evaluate_tick(context)
 
 
 def ended_process():

@@ -9,7 +9,7 @@ from billing_assets_tests.operations.records import CONTRACT, COVERAGE, MAPPING,
 from billing_assets_tests.operations.servers import PASSWORD, SECRET_PATH, mail_server
 
 HOUR = 3600
-CHECKS = (CONTRACT, COVERAGE, MAPPING, "vendors_are_fresh")
+CHECKS = ("Contract", "Coverage", "Mapping", "Freshness")
 
 
 def finish(site, *, errors=(), checks=CHECKS, job="billing", now=0):
@@ -90,7 +90,7 @@ def test_a_change_among_the_largest_unowned_items_is_no_news(news):
 
 
 def test_a_finding_is_told_with_the_run_that_evaluated_its_check(news):
-    assert not news(unmapped(1), checks=[CONTRACT])
+    assert not news(unmapped(1), checks=["Contract"])
     assert news(unmapped(1))
 
 

@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 import dagster as dg
 import pytest
 
-from billing_assets.build.plan import Request
-from billing_assets.defs.alerts import finished_run
-from billing_assets.defs.automation import all_definitions
+from billing_assets.build.spans import Span
+from billing_assets.defs.alerts import alert_on_failure, finished_run
+from billing_assets.defs.assembly import all_definitions
 from billing_assets.defs.instance import open_instance
 from billing_assets.defs.launch import launch
+from billing_assets.defs.resources import Billing
 from billing_assets.errors import Refusal
 from billing_assets.workspace.lock import take_turn
 from billing_assets_tests.operations.records import CONTRACT, bill, edit_ledger, ended_process, finding, start_run
@@ -47,20 +48,38 @@ def test_a_run_observes_the_raw_tables_in_use_and_prints_freshness(built):
     assert record.asset_observation.data_version
 
 
-def test_a_run_with_nothing_to_build_clears_dead_runs_and_still_reports_what_warns(copy):
+def test_a_run_clears_dead_runs(copy):
     with open_instance(copy.workspace) as instance:
-        killed = start_run(instance, ended_process())
-        report = launch(copy.workspace, Request())
+        killed = start_run(copy, instance, ended_process())
+        report = launch(copy.workspace, Span())
         [error] = finished_run(instance, instance.get_run_by_id(killed)).errors
     assert "killed" in error
     assert report.failure is None
-    assert {check.title for check in report.checks if check.messages} == {"Freshness", "Budget"}
+
+
+def test_a_run_with_nothing_to_build_still_shows_every_check_that_fails(copy):
+    said = copy.billing("run").stdout
+    assert said.startswith("Nothing to do")
+    assert all(f"warning {title}\n" in said for title in ("Freshness", "Budget", "Coverage", "Mapping"))
+
+
+def test_alerts_pass_over_other_peoples_runs(copy, chat, instance):
+    def failed(run_id):
+        run = instance.get_run_by_id(run_id)
+        event = instance.report_run_failed(run, "It broke.")
+        context = dg.build_run_status_sensor_context("alert_on_failure", event, instance, run)
+        alert_on_failure(context, billing=Billing(home=str(copy.home)))
+
+    failed(start_run(None, instance))
+    assert chat.texts == []
+    failed(start_run(copy, instance))
+    assert "It broke." in chat.texts[0]
 
 
 def test_a_run_that_is_refused_gives_alerts_the_reason(copy):
     copy.configure("fx_rates.csv", "EUR,March,1.1")
     with pytest.raises(Refusal):
-        launch(copy.workspace, Request())
+        launch(copy.workspace, Span())
     with open_instance(copy.workspace) as instance:
         [error] = finished_run(instance, instance.get_runs(limit=1)[0]).errors
     assert "fx_rates.csv, line 2" in error
@@ -68,13 +87,15 @@ def test_a_run_that_is_refused_gives_alerts_the_reason(copy):
 
 def test_the_daily_run_checks_freshness_when_no_day_is_out_of_date(copy, instance):
     definitions = all_definitions(copy.workspace)
-    context = dg.build_schedule_context(instance, datetime.now(UTC), resources=definitions.resources)
+    context = dg.build_schedule_context(
+        instance, datetime.now(UTC), repository_def=definitions.get_repository_def(), resources=definitions.resources
+    )
     [request] = definitions.resolve_schedule_def("daily_run").evaluate_tick(context).run_requests
-    result = definitions.resolve_job_def("billing").execute_in_process(request.run_config, instance=instance)
+    result = definitions.resolve_job_def("billing").execute_in_process(
+        request.run_config, instance, asset_selection=request.asset_selection
+    )
     assert result.get_asset_materialization_events() == []
-    assert "vendors_are_fresh" in [
-        found.check_name for found in result.get_asset_check_evaluations() if not found.passed
-    ]
+    assert "Freshness" in [found.check_name for found in result.get_asset_check_evaluations() if not found.passed]
 
 
 def test_storage_that_cannot_be_opened_is_refused_without_its_password(copy):
@@ -86,9 +107,8 @@ def test_storage_that_cannot_be_opened_is_refused_without_its_password(copy):
 
 def test_every_raw_table_leads_to_the_marts_and_on_to_an_exposure(built):
     graph = all_definitions(built[0].workspace).resolve_asset_graph()
-    upstream = dg.AssetSelection.assets(*graph.asset_keys_for_group("exposures")).upstream().resolve(graph)
-    feeding = upstream | {parent for key in upstream for parent in graph.get(key).parent_keys}
-    names = {key.path[-1] for key in feeding}
+    exposures = graph.asset_keys_for_group("exposures")
+    names = {key.path[-1] for exposure in exposures for key in graph.get_ancestor_asset_keys(exposure)}
     assert {"aws_cur_raw", "cloudflare_invoice_line_items_raw", "config_rules", "mart_superset_cost_overview"} <= names
 
 

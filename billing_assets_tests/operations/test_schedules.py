@@ -6,11 +6,14 @@ import dagster as dg
 import pytest
 from dagster._utils.schedules import schedule_execution_time_iterator
 
-from billing_assets.defs.automation import all_definitions
+from billing_assets.defs.assembly import all_definitions
 from billing_assets.defs.resources import Billing
-from billing_assets.defs.schedules import daily_run, weekly_sweep
 from billing_assets.workspace.folder import Workspace
 from billing_assets_tests.operations.records import settings
+
+
+def schedule_of(site, name):
+    return all_definitions(Workspace(site.home)).resolve_schedule_def(name)
 
 
 def ticks(schedule, start, count):
@@ -19,12 +22,12 @@ def ticks(schedule, start, count):
     return [f"{time.astimezone(UTC):%m-%d %H:%M}" for time in islice(times, count)]
 
 
-def sources_config(schedule, site):
+def sources_config(name, site):
     time = datetime(2026, 3, 8, 3, 30, tzinfo=ZoneInfo("America/Los_Angeles"))
     context = dg.build_schedule_context(
         scheduled_execution_time=time, resources={"billing": Billing(home=str(site.home))}
     )
-    return schedule(context).run_config["ops"]["billing_sources"]["config"]
+    return schedule_of(site, name)(context)[0].run_config["ops"]["billing_sources"]["config"]
 
 
 @pytest.mark.parametrize(
@@ -34,13 +37,13 @@ def sources_config(schedule, site):
         ("2026-10-31", ["10-31 10:30", "11-01 11:30", "11-02 11:30"]),
     ],
 )
-def test_the_daily_run_ticks_once_a_day_when_the_clocks_change(start, in_utc):
-    assert ticks(daily_run, start, 3) == in_utc
+def test_the_daily_run_ticks_once_a_day_when_the_clocks_change(site, start, in_utc):
+    assert ticks(schedule_of(site, "daily_run"), start, 3) == in_utc
 
 
 def test_the_daily_run_reads_each_vendor_back_from_its_tick(site):
     settings(site, "schedule.gcp_days_back = 1")
-    assert sources_config(daily_run, site)["reread_since"] == {
+    assert sources_config("daily_run", site)["reread_since"] == {
         "cloudflare": "2026-03-06",
         "aws": "2025-12-08",
         "gcp": "2026-03-07",
@@ -50,8 +53,8 @@ def test_the_daily_run_reads_each_vendor_back_from_its_tick(site):
 
 
 def test_the_sweep_reads_all_history_every_sunday(site):
-    assert ticks(weekly_sweep, "2026-03-02", 2) == ["03-08 12:30", "03-15 12:30"]
-    config = sources_config(weekly_sweep, site)
+    assert ticks(schedule_of(site, "weekly_sweep"), "2026-03-02", 2) == ["03-08 12:30", "03-15 12:30"]
+    config = sources_config("weekly_sweep", site)
     assert config["reread_tables"]
     assert config.get("reread_since") is None
 
@@ -60,7 +63,7 @@ def test_broken_configuration_stops_neither_the_definitions_nor_the_tick(site):
     settings(site, "schedule = [")
     site.configure("dim_cost_allocation_rules.csv", "r1,high")
     dg.Definitions.validate_loadable(all_definitions(Workspace(site.home)))
-    assert sources_config(daily_run, site)["reread_since"]["gcp"] == "2026-02-22"
+    assert sources_config("daily_run", site)["reread_since"]["gcp"] == "2026-02-22"
 
 
 def test_every_schedule_and_sensor_runs_by_default(site):

@@ -4,9 +4,7 @@ import re
 
 import pytest
 
-from billing_assets.build.manifest import read_manifest
-from billing_assets.build.project import project_dir
-from billing_assets.warehouse import open_warehouse
+from billing_assets.build.project import Project, project_dir
 from billing_assets_tests.report.bill import FORMULA, IMAGE, PLAN, SCRIPT, charge
 from billing_assets_tests.report.page import Page
 from billing_assets_tests.support import ACCOUNT, PAYER, as_csv
@@ -175,7 +173,7 @@ def test_the_exposure_names_the_marts_that_the_report_reads(built):
         package / "answers/unfinished_vendors.sql",
     ]
     read = {name for query in queries for name in re.findall(r"billing_marts\.(\w+)", query.read_text())}
-    exposures = read_manifest(open_warehouse(built.workspace).dbt_profile()).document["exposures"]
+    exposures = Project.of(built.workspace).manifest.document["exposures"]
     assert {ref["name"] for ref in exposures["exposure.dbt_billing.cost_report"]["refs"]} == read
 
 

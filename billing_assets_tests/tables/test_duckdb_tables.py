@@ -8,9 +8,8 @@ import dagster as dg
 import pytest
 
 from billing_assets.defs import sensors
-from billing_assets.defs.graph import build_definitions
-from billing_assets.defs.jobs import MAIN_JOB, run_config
-from billing_assets.defs.models import BuildConfig
+from billing_assets.defs.assembly import all_definitions
+from billing_assets.defs.jobs import MAIN_JOB, sources_request
 from billing_assets.defs.resources import Billing
 from billing_assets.defs.sources import SourcesConfig
 from billing_assets.errors import Refusal
@@ -34,14 +33,17 @@ def test_a_run_follows_the_table_and_builds_only_the_days_that_changed(site, lak
     lines = [cur_line("2026-01-05", 1), cur_line("2026-03-01", 10, tags={"app": "web"}), cur_line("2026-03-02", 20)]
     lake.fill("cur", [*lines, cur_line("2026-03-03", 40)])
     lake.name("cur")
-    job = build_definitions(site.workspace).resolve_job_def(MAIN_JOB)
-    job.execute_in_process(run_config(SourcesConfig(only_changed_tables=True), BuildConfig()))  # as the sensor does
+    job = all_definitions(site.workspace).resolve_job_def(MAIN_JOB)
+    request = sources_request(SourcesConfig(reread_tables=True, only_changed_tables=True))  # as the sensor does
+    job.execute_in_process(request.run_config, asset_selection=request.asset_selection)
+    assert "Out of date: 4 days" in site.billing("status").stdout
+    site.billing("run")
     assert "Nothing to do" in site.billing("run").stdout
 
     refund = cur_line("2026-01-05", -3, line_item_type="Refund", bill_billing_period_start_date="2026-03-01")
     lake.fill("cur", [refund, *lines])
     assert "lake.duckdb:cur: changed since it was last read" in site.billing("status").stdout
-    assert "Building 2 days" in site.billing("run").output
+    assert "Building 1 day: 2026-01-05" in site.billing("run").output
     assert site.rows(
         "select usage_date::text, app, sum(cost_usd) from billing_marts.fct_cost_daily group by all order by 1"
     ) == [

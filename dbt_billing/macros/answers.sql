@@ -33,12 +33,13 @@
 
 {# Keeps the days of a stage, and the `days` before each. #}
 {% macro partition_filter_with_history(column, stage, days) -%}
+    {%- set ranges = window_ranges(stage) if execute else [] -%}
     (
-        {%- for first, last in (window_ranges(stage) if execute else []) %}
+        {%- for first, last in ranges or [] %}
         {{ column }} between date '{{ first - modules.datetime.timedelta(days=days) }}' and date '{{ last }}'
         {{- ' or' if not loop.last }}
         {%- else %}
-        false
+        {{ 'true' if ranges is none else 'false' }}
         {%- endfor %}
     )
 {%- endmacro %}

@@ -15,3 +15,15 @@
     {{ cast_as(expected, 'money') }} as expected,
     {{ is_blocking }} as is_blocking
 {%- endmacro %}
+
+
+{# Configures a test as a check. Any finding warns; one with is_blocking stops the models that wait for the test. #}
+{% macro returns_findings() -%}
+    {{ config(
+        store_failures=true,
+        schema='billing_checks',
+        fail_calc='coalesce(max(case when is_blocking then 2 else 1 end), 0)',
+        warn_if='> 0',
+        error_if='> 1',
+    ) }}
+{%- endmacro %}

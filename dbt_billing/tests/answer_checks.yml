@@ -5,6 +5,7 @@ data_tests:
       severity: warn
       meta:
         title: Budget
+        newest_first: true
         dagster: {ref: {name: mart_budget_status}}
         messages:
           over: "Budget {subject}, {detail}: over, with {actual} USD spent of {expected}."
@@ -29,6 +30,7 @@ data_tests:
       severity: warn
       meta:
         title: Anomaly
+        newest_first: true
         dagster: {ref: {name: mart_cost_anomalies}}
         day_by_day: true
         messages:

@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 select {{ finding(
     'differs', subject='currency', actual='attributed_total', expected='raw_total', is_blocking="status != 'ok'"
 ) }}

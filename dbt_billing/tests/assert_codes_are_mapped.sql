@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 with totals as (
     select * from {{ ref('int_attributed_totals') }}
     where {{ partition_filter() }}

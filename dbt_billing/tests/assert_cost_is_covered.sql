@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 -- depends_on: {{ ref('fact_cost_attributed') }}
 with uncovered as (
     select

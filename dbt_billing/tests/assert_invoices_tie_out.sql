@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 -- Every invoice on every run: one is entered after its month has closed, and stays wrong until somebody acts.
 {% for status in ['mismatch', 'no_data'] %}
     select {{ finding(

@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 -- Naming the reconciliation mart lets it be built even when this check blocks.
 -- depends_on: {{ ref('cost_reconciliation_daily') }}
 -- depends_on: {{ ref('fact_cost_attributed') }}

@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 {% set daily_by_month -%}
     (
         select *, {{ month_start('usage_date') }} as usage_month

@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 -- Splits are redone for all days on every run, so all are checked, and findings carry no day.
 with both_sides as (
     select

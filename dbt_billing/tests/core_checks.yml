@@ -1,12 +1,14 @@
 # meta.title is what people see. meta.messages words each kind of finding; those that differ only in their day
 # are told together, with `actual` and `expected` summed, or at their largest for the kinds in meta.take_largest.
-# With meta.day_by_day, each day is told alone.
+# With meta.day_by_day, each day is told alone, and with meta.newest_first, the latest day or month comes first.
+# With meta.by_partition, Dagster shows a result for each day too, which costs an event a day.
 data_tests:
   - name: assert_attributed_matches_raw
     description: Per vendor, currency and day, the attributed total equals the total of the raw tables.
     config:
       meta:
         title: Reconciliation
+        by_partition: true
         dagster: {ref: {name: fact_cost_attributed}}
         day_by_day: true
         messages:
@@ -34,6 +36,7 @@ data_tests:
     config:
       meta:
         title: Contract
+        by_partition: true
         dagster: {ref: {name: fact_cost_attributed}}
         messages:
           breach: "{vendor}, {days}: {subject}."
@@ -47,6 +50,7 @@ data_tests:
       severity: warn
       meta:
         title: Coverage
+        by_partition: true
         dagster: {ref: {name: fact_cost_attributed}}
         take_largest: [uncovered]
         messages:
@@ -59,6 +63,7 @@ data_tests:
       severity: warn
       meta:
         title: Mapping
+        by_partition: true
         dagster: {ref: {name: fact_cost_attributed}}
         messages:
           unknown_code: "{vendor}, {days}: {subject} is not known. Its {actual} USD are kept."

@@ -4,10 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from billing_assets.answers.analyses import Period
-from billing_assets.build.findings import CheckResult
-from billing_assets.build.ledger import read_ledger
-from billing_assets.build.manifest import read_manifest
-from billing_assets.monitoring.freshness import observe_raw, stale_vendors
+from billing_assets.monitoring.failing_checks import verdicts
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace
 
@@ -23,19 +20,9 @@ class Check:
 
 def read_checks(workspace: Workspace, warehouse: Warehouse, period: Period) -> list[Check]:
     """Those that have run. A block counts whatever its day, since it holds back the whole of its run."""
-    recorded = read_ledger(workspace, warehouse).findings
-    manifest = read_manifest(warehouse.dbt_profile())
-    stale = stale_vendors(observe_raw(workspace), workspace.settings)
-    checks = [Check("Freshness", "warning" if stale else "passed", stale)]
-    for node in (node for node in manifest.checks if node.name in recorded):
-        findings = [
-            found
-            for found in recorded[node.name]
-            if found.kind in node.meta["messages"]
-            if found.is_blocking or found.usage_date is None or found.usage_date in period
-        ]
-        result = CheckResult(node, manifest.asset_of(node), findings)
-        checks.append(
-            Check(result.title, "blocked" if result.blocks else "warning" if findings else "passed", result.messages())
-        )
+    found = verdicts(workspace, lambda each: each.is_blocking or each.usage_date is None or each.usage_date in period)
+    checks = [
+        Check(each.title, "blocked" if each.blocks else "warning" if each.messages else "passed", each.messages)
+        for each in found
+    ]
     return sorted(checks, key=lambda check: (_WORST_FIRST.index(check.status), check.title))

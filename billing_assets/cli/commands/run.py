@@ -16,8 +16,7 @@ def command(
     home: Home = None,
 ) -> None:
     """Load any paths, then build every day that is out of date."""
-    from billing_assets.build.plan import Request
     from billing_assets.cli.running import run_and_report
 
-    request = Request(*parse_period(first, last)) if first or last else Request()
-    raise typer.Exit(run_and_report(open_workspace(context, home), paths or [], request))
+    period = parse_period(first, last) if first or last else None
+    raise typer.Exit(run_and_report(open_workspace(context, home), paths or [], period))

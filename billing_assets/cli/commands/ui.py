@@ -1,9 +1,6 @@
 """billing ui"""
 
-import fcntl
-import os
-import signal
-import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated
 
@@ -13,8 +10,6 @@ from billing_assets.cli.console import progress
 from billing_assets.cli.options import Home, open_workspace
 from billing_assets.cli.ports import HOST, require_free_port
 from billing_assets.errors import Refusal
-
-_PATH_VARIABLES = ("BILLING_DBT_PROJECT", "GOOGLE_APPLICATION_CREDENTIALS", "SSL_CERT_FILE")
 
 
 def command(
@@ -26,31 +21,20 @@ def command(
     workspace = open_workspace(context, home)
     require_free_port(port)
 
-    from billing_assets.defs.instance import code_locations, instance_home  # Dagster is slow to import
+    from billing_assets.defs.instance import instance_home  # Dagster is slow to import
+    from billing_assets.defs.service import serve
 
-    folder, url = instance_home(workspace), f"http://{HOST}:{port}"
-    _claim(folder)
-    environment = {
-        "BILLING_UI_URL": url,
-        **os.environ,
-        "BILLING_HOME": str(workspace.root),
-        "DAGSTER_HOME": str(folder),
-    }
-    environment |= {name: str(Path(os.environ[name]).resolve()) for name in _PATH_VARIABLES if os.environ.get(name)}
-    arguments = ["--workspace", str(code_locations(workspace)), "--host", HOST, "--port", str(port)]
-    progress(f"Starting the UI at {url}. Ctrl-C stops it.")
-    os.chdir(folder)  # Dagster obeys a .env in the current folder, which may name another workspace
-    # A shell starts background jobs deaf to SIGINT, and Dagster would then ignore SIGTERM as well.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.execve(sys.executable, [sys.executable, "-W", "ignore", "-m", "dagster", "dev", *arguments], environment)
+    with _only_service(instance_home(workspace) / "ui.lock"):
+        progress(f"Starting the UI at http://{HOST}:{port}. Ctrl-C stops it.")
+        status = serve(workspace, HOST, port, progress)
+    raise typer.Exit(status)
 
 
-def _claim(folder: Path) -> None:
-    """Two daemons would start every run twice. The lock passes to Dagster's process, and ends with it."""
-    descriptor = os.open(folder / "ui.lock", os.O_CREAT | os.O_RDWR)
-    os.set_inheritable(descriptor, True)
+def _only_service(path: Path) -> AbstractContextManager[object]:
+    """Two daemons would start every run twice."""
+    from filelock import FileLock, Timeout
+
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
+        return FileLock(path).acquire(blocking=False)
+    except Timeout:
         raise Refusal("`billing ui` is already running for this workspace.\nUse that one, or stop it first.") from None

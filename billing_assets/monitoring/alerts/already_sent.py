@@ -8,6 +8,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
+from billing_assets.build.checks import name_in_dagster
 from billing_assets.build.days import every_day, spans
 from billing_assets.build.findings import CheckResult, Finding
 from billing_assets.monitoring.alerts.message import Topic
@@ -30,7 +31,7 @@ class AlreadySent(BaseModel):
         before, self.findings, topics = self.findings, {}, []
         for result in standing:
             name, told, now = result.check.name, before.get(result.check.name, {}), _days_by_identity(result.findings)
-            if name not in evaluated:
+            if name_in_dagster(result.title) not in evaluated:
                 self.findings[name] = {identity: days & told.get(identity, set()) for identity, days in now.items()}
                 continue
             self.findings[name] = now

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from filelock import FileLock
 from pydantic import BaseModel
 
+from billing_assets.build.checks import name_in_dagster
 from billing_assets.errors import Refusal
 from billing_assets.json_records import read_record, write_record
 from billing_assets.monitoring.alerts.already_sent import AlreadySent
@@ -29,7 +30,7 @@ _SECONDS_FOR_SENDING = 20  # Dagster ends a tick after 60
 class FinishedRun:
     id: str
     job: str
-    checks: Collection[str]  # the names of those that it evaluated
+    checks: Collection[str]  # those that it evaluated, by their names in Dagster
     errors: list[str]  # why it failed, unless a check blocked it
 
 
@@ -98,7 +99,7 @@ class Outbox:
         observed = observe_raw(self._workspace)
         topics = told.new_findings(model_checks(self._workspace), run.checks)
         for check in SOURCE_CHECKS:
-            if check.name in run.checks:
+            if name_in_dagster(check.title) in run.checks:
                 topics += told.new_messages(check.title, check.messages(self._workspace, observed))
         return topics
 

@@ -19,6 +19,8 @@ class Schedule(Section):
     """Sensors leave an export or a configuration file alone until it has not changed for this long."""
     freshness_days_by_vendor: dict[Vendor, NonNegativeInt] = Field(default={}, examples=[{"resend": 45, "railway": 0}])
     """Replaces checks.freshness_days for these vendors. 0 is for one that you no longer use: it never warns."""
+    keep_runs_days: NonNegativeInt = 30
+    """The daily run deletes older runs from Dagster's history, unless they hold a day's newest status. 0 keeps all."""
     cloudflare_days_back: DaysBack = 2
     """How far back the daily run looks for changes in Cloudflare tables that another job fills."""
     aws_days_back: DaysBack = 90

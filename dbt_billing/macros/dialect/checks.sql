@@ -3,6 +3,9 @@
     which would leave most of a check's cost out of the run's total.
 #}
 {% materialization test, adapter='bigquery' %}
+    {% if not should_store_failures() %}
+        {{ return(dbt.materialization_test_default()) }}
+    {% endif %}
     {% set findings = this.incorporate(type='table') %}
     {% call statement('store') %}{{ create_table_as(false, findings, sql) }}{% endcall %}
     {% call statement('count', fetch_result=true) %}

@@ -14,10 +14,12 @@
 {#
     dbt wants the partitions while it parses. It notes that the model read the window's variable, and parses it again
     when that changes. With an empty list it would choose the days itself, so null stands for none.
+    With no window, the table is made anew.
 #}
 {% macro bigquery__replace_window(column, stage, whole_months, cluster_by) -%}
     {%- set days = [] -%}
-    {%- for first, last in window_ranges(stage, whole_months) -%}
+    {%- set ranges = window_ranges(stage, whole_months) -%}
+    {%- for first, last in ranges or [] -%}
         {%- for offset in range((last - first).days + 1) -%}
             {%- do days.append("date '" ~ (first + modules.datetime.timedelta(days=offset)) ~ "'") -%}
         {%- endfor -%}
@@ -28,6 +30,7 @@
         partition_by={'field': column, 'data_type': 'date'},
         partitions=days or ['cast(null as date)'],
         cluster_by=cluster_by,
+        full_refresh=true if ranges is none else none,
     ) }}
 {%- endmacro %}
 

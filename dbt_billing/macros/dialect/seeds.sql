@@ -2,7 +2,10 @@
 {% macro duckdb__load_csv_rows(model, agate_table) %}
     {% set copy_sql %}
         insert into {{ this }}
-        from read_csv('{{ model.original_file_path }}', header = true, all_varchar = true, delim = ',', quote = '"')
+        from read_csv(
+            '{{ model.original_file_path | replace("'", "''") }}',
+            header = true, all_varchar = true, delim = '{{ model.config.delimiter }}', quote = '"'
+        )
     {% endset %}
     {% do adapter.add_query(copy_sql) %}
     {{ return(copy_sql) }}

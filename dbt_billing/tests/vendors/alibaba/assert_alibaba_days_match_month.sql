@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 with monthly as (
     select
         usage_month,

@@ -1,3 +1,5 @@
+{{ returns_findings() }}
+
 with slices as (
     select distinct
         delivery_id,

@@ -1,0 +1,99 @@
+"""What is out of date: the difference between today's inputs and the ledger."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from billing_assets.build.inputs import DELIVERIES, READS_RAW, Inputs, digest, read_inputs
+from billing_assets.build.ledger import Ledger, read_ledger
+from billing_assets.build.manifest import Node
+from billing_assets.warehouse.interface import RAW, Warehouse
+from billing_assets.workspace.folder import Workspace
+
+NOT_BUILT, UNFINISHED, MODELS = "not built yet", "its last build did not finish, or was lost", "the models changed"
+
+
+@dataclass(frozen=True)
+class Staleness:
+    inputs: Inputs
+    ledger: Ledger
+    is_built: bool = True
+
+    @classmethod
+    def of(cls, workspace: Workspace, warehouse: Warehouse) -> "Staleness":
+        """Refuses bad configuration. It takes no lock and reads no table."""
+        return cls(read_inputs(workspace), read_ledger(workspace, warehouse), warehouse.is_built())
+
+    @cached_property
+    def known_days(self) -> frozenset[date]:
+        """Those that have rows, or had."""
+        return frozenset({*self.inputs.fingerprints, *self.ledger.built, *self.ledger.attempted})
+
+    @cached_property
+    def days(self) -> dict[date, list[str]]:
+        """Each day that is out of date, with the reasons."""
+        return {day: reasons for day in sorted(self.known_days) if (reasons := self._reasons(day))}
+
+    @property
+    def good_days(self) -> frozenset[date]:
+        return self.known_days - self.days.keys()
+
+    @property
+    def needs_everything(self) -> bool:
+        return not self.is_built or self.ledger.models != self.inputs.models
+
+    @cached_property
+    def edited_configuration(self) -> set[Node]:
+        edited = {name for name, now in self.inputs.configuration.items() if self.ledger.configuration.get(name) != now}
+        return {node for node in self.inputs.manifest.sources if node.dataset == RAW and node.name in edited}
+
+    @cached_property
+    def edited_models(self) -> set[Node]:
+        """Of those that no past day depends on."""
+        made, nodes = self.ledger.other_models, self.inputs.manifest.nodes
+        return {nodes[id_] for id_, version in self.inputs.other_models.items() if made.get(id_) != version}
+
+    @property
+    def has_removed_models(self) -> bool:
+        return not self.ledger.other_models.keys() <= self.inputs.other_models.keys()
+
+    @property
+    def has_edits(self) -> bool:
+        """Whether a build is due even if no day is out of date."""
+        return bool(self.needs_everything or self.edited_configuration or self.edited_models or self.has_removed_models)
+
+    def needs_raw(self, day: date) -> bool:
+        reasons = self.days.get(day, ())
+        return (
+            self.needs_everything or self.ledger.attempted.get(day) or not {NOT_BUILT, *READS_RAW}.isdisjoint(reasons)
+        )
+
+    def signature(self, day: date | None) -> str:
+        """Everything that could turn a failure into a success."""
+        fingerprint = self.inputs.fingerprints.get(day, {}) if day else {}
+        return digest([self._common_signature, *fingerprint.values()])
+
+    def is_blocked(self, day: date) -> bool:
+        """Whether a check blocked it with these very inputs."""
+        return self.ledger.blocked.get(day) == self.signature(day)
+
+    @property
+    def is_wholly_blocked(self) -> bool:
+        return self.ledger.blocked_whatever_the_days == self.whole_signature
+
+    @property
+    def whole_signature(self) -> str:
+        return digest([self._common_signature, *self.inputs.deliveries.values()])
+
+    @cached_property
+    def _common_signature(self) -> str:
+        return digest([self.inputs.models, *self.inputs.other_models.values(), *self.inputs.configuration.values()])
+
+    def _reasons(self, day: date) -> list[str]:
+        inputs, ledger = self.inputs, self.ledger
+        if day not in ledger.built or not self.is_built:
+            return [NOT_BUILT]
+        if day not in inputs.fingerprints:
+            return [DELIVERIES]
+        changed = [part for part, value in inputs.fingerprints[day].items() if ledger.built[day].get(part) != value]
+        return changed + [MODELS] * (ledger.models != inputs.models) + [UNFINISHED] * (day in ledger.attempted)

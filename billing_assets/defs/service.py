@@ -1,0 +1,115 @@
+"""The three processes of a Dagster deployment: a code server, the webserver and the daemon.
+
+If one ends, all do, so that a service manager can start them again.
+"""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import dagster as dg
+import httpx
+import psutil
+import yaml
+
+from billing_assets.atomic_files import write_atomically
+from billing_assets.build.project import Project
+from billing_assets.defs.assembly import OWN_DEFINITIONS
+from billing_assets.defs.core import first_data_day
+from billing_assets.defs.dagster_internals import LOCATION
+from billing_assets.defs.instance import open_instance
+from billing_assets.errors import Refusal
+from billing_assets.workspace.folder import Workspace
+
+_PATH_VARIABLES = ("BILLING_DBT_PROJECT", "GOOGLE_APPLICATION_CREDENTIALS", "SSL_CERT_FILE")
+_LOCATIONS_FILE = "workspace.yaml"
+_SECONDS_BETWEEN_LOOKS, _SECONDS_TO_STOP = 5, 30
+_RELOAD = f'mutation {{ reloadRepositoryLocation(repositoryLocationName: "{LOCATION}") {{ __typename }} }}'
+
+
+def serve(workspace: Workspace, host: str, port: int, tell: Callable[[str], object]) -> int:
+    """Until SIGINT or SIGTERM. Returns the exit status."""
+    url, code_port = f"http://{host}:{port}", _free_port()
+    with open_instance(workspace) as instance:
+        on_instance = ["--instance-ref", dg.serialize_value(instance.get_ref()), "--workspace", _LOCATIONS_FILE]
+    location = {"grpc_server": {"host": "127.0.0.1", "port": code_port, "location_name": LOCATION}}
+    write_atomically(workspace.dagster_dir / _LOCATIONS_FILE, yaml.safe_dump({"load_from": [location]}))
+    processes: dict[str, subprocess.Popen[bytes]] = {}
+
+    def start(name: str, module: str, *arguments: object) -> None:
+        # In the instance's folder, since Dagster obeys a .env in the current one, which may name another workspace.
+        command = [sys.executable, "-W", "ignore", "-m", module, *map(str, arguments)]
+        processes[name] = subprocess.Popen(command, cwd=workspace.dagster_dir, env=_environment(workspace, url))
+
+    def ended() -> list[str]:
+        return [name for name, process in processes.items() if process.poll() is not None]
+
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        loaded = _definitions_stamp(workspace)
+        serving = ["--host", "127.0.0.1", "--port", code_port, "--location-name", LOCATION]
+        start("code server", "dagster", "code-server", "start", "-m", "billing_assets.definitions", *serving)
+        while not ended() and not _is_listening(code_port):
+            time.sleep(0.2)
+        start("webserver", "dagster_webserver", "--host", host, "--port", port, *on_instance)
+        start("daemon", "dagster._daemon", "run", *on_instance)
+        while not ended():
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            if (now := _definitions_stamp(workspace)) != loaded and _reload(url):
+                loaded = now
+        tell(f"Dagster's {ended()[0]} has stopped, so the service stops too. Its own lines above say why.")
+        return 1
+    except KeyboardInterrupt:
+        return 0
+    finally:
+        _stop(list(processes.values()))
+
+
+def _environment(workspace: Workspace, url: str) -> dict[str, str]:
+    paths = {name: str(Path(os.environ[name]).resolve()) for name in _PATH_VARIABLES if os.environ.get(name)}
+    homes = {"BILLING_HOME": str(workspace.root), "DAGSTER_HOME": str(workspace.dagster_dir)}
+    return {"BILLING_UI_URL": url, **os.environ, **paths, **homes, "DAGSTER_DISABLE_TELEMETRY": "1"}
+
+
+def _definitions_stamp(workspace: Workspace) -> object:
+    """Changes when the definitions would: with the first day of data, a model, a setting or the user's own file."""
+    files = [workspace.settings_file, workspace.root / OWN_DEFINITIONS]
+    with suppress(Refusal, OSError):
+        project = Project.of(Workspace(workspace.root))
+        return first_data_day(workspace), project.digest, [file.read_bytes() for file in files if file.exists()]
+    return None
+
+
+def _reload(url: str) -> bool:
+    with suppress(httpx.TransportError):
+        return httpx.post(f"{url}/graphql", json={"query": _RELOAD}, timeout=300, trust_env=False).is_success
+    return False
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
+    """Runs under way end too. Their days stay out of date, and are built after the next start."""
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.SIG_IGN)
+    family = psutil.Process().children(recursive=True)
+    for process in processes:
+        process.send_signal(signal.SIGINT)
+    for left in psutil.wait_procs(family, timeout=_SECONDS_TO_STOP)[1]:
+        with suppress(psutil.NoSuchProcess):
+            left.kill()
