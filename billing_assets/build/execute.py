@@ -58,7 +58,6 @@ def build(
     workspace: Workspace, warehouse: Warehouse, request: Request, run_dbt: RunDbt, on_plan: Callable[[Plan], object]
 ) -> Outcome:
     """The caller holds the workspace's lock."""
-    RawStore(workspace).upgrade()
     history.check(workspace, warehouse)
     stale = Staleness.of(workspace, warehouse)
     plan, ledger, manifest = make_plan(stale, request), stale.ledger, stale.inputs.manifest

@@ -19,6 +19,7 @@ from billing_assets.cli import run_summary
 from billing_assets.cli.console import console, progress, say
 from billing_assets.cli.load_report import print_copied, print_load_report
 from billing_assets.ingest.files.buckets import load_places
+from billing_assets.ingest.store.records import Ruling
 from billing_assets.ingest.tables.observe import observe
 from billing_assets.warehouse import open_warehouse
 from billing_assets.warehouse.interface import Warehouse
@@ -33,7 +34,10 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 def run_and_report(
-    workspace: Workspace, paths: Sequence[Path | str] = (), period: tuple[date, date] | None = None
+    workspace: Workspace,
+    paths: Sequence[Path | str] = (),
+    period: tuple[date, date] | None = None,
+    ruling: Ruling | None = None,
 ) -> int:
     """Load `paths`, build what is out of date or else the days of `period`, and print it. Returns the exit status."""
     warehouse = open_warehouse(workspace)
@@ -42,7 +46,7 @@ def run_and_report(
             read_inputs(workspace)  # bad configuration is refused before anything is loaded
         print_copied(observe(workspace, progress=progress).copied)
         if paths:
-            print_load_report(load_places(workspace, paths, progress))
+            print_load_report(load_places(workspace, paths, progress, ruling))
         before, spans = _plan_runs(workspace, warehouse, period)
         if not spans:
             say("No day of that range has data." if period else "Nothing to do: every day is up to date.")

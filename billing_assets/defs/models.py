@@ -17,6 +17,7 @@ from billing_assets.defs.materializations import materializations
 from billing_assets.defs.resources import Billing
 from billing_assets.defs.runs import claim_run, refusals_as_failures
 from billing_assets.defs.translator import Translator, asset_key
+from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.lock import take_turn
 
@@ -68,6 +69,7 @@ def _build(
     partitions = _partitions(context, graph, selected)
     request = _request(context, config, graph, selected, partitions)
     with take_turn(workspace, on_wait=context.log.info):
+        RawStore(workspace).upgrade(context.log.info)
         tell = partial(_tell_plan, context, request)
         outcome = build(workspace, warehouse, request, partial(run_dbt, context), on_plan=tell)
         yield from materializations(context, graph, warehouse, outcome, partitions)

@@ -10,6 +10,7 @@ from billing_assets.build.ledger import read_ledger
 from billing_assets.build.project import Project
 from billing_assets.errors import Refusal
 from billing_assets.ingest.files.inbox import Inbox
+from billing_assets.ingest.store.delivery_check import delivery_warnings
 from billing_assets.monitoring.freshness import Observations, observe_raw, stale_vendors
 from billing_assets.warehouse import open_warehouse
 from billing_assets.workspace.folder import Workspace
@@ -29,6 +30,12 @@ SOURCE_CHECKS = (
         "Freshness",
         "Each vendor in use has recent data.",
         lambda workspace, observed: stale_vendors(observed, workspace.settings),
+    ),
+    SourceCheck(
+        "Deliveries",
+        "No delivery waits or was held back, lacks a column that changes money, or removed over a tenth of its days' "
+        "cost.",
+        lambda workspace, _: delivery_warnings(workspace),
     ),
     SourceCheck(
         "Watched folder",
