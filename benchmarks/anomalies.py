@@ -33,7 +33,7 @@ _INPUTS = {
         select usage_date, date_trunc('month', usage_date)::date as usage_month, 'vendor' as vendor,
             'account' as account_id, 'unit' as org_unit_id, service, 'prod' as env, service as app, resource_id,
             cost::decimal(38, 9) as cost_usd, true as is_daily_usage, false as is_postdated,
-            usage_date + interval 1 day as last_usage_end
+            false as is_daily_fee, usage_date + interval 1 day as last_usage_end
         from lines where usage_date <= $through""",
     "config_vendors": "select 'vendor' as vendor, $through as answered_through, false as is_retired",
     "config_budgets": """

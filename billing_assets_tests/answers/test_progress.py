@@ -3,9 +3,10 @@
 | Vendor   | Reports                   | Charges                                                      |
 |----------|---------------------------|--------------------------------------------------------------|
 | mail     | daily                     | 10 a day from 1 March to 9 April; 50 dated 25 April          |
-| aws      | daily, and has stalled    | 100 a day from 1 to 20 March; 9,000 dated 1 June 2027        |
+| aws      | daily, and has stalled    | 90 a day and a plan's 10, 1 to 20 March; 9,000 in June 2027  |
 | old      | daily, but is retired     | 1 a day from 1 to 10 March                                   |
 | github   | daily, and is pulled      | 3 on 5 March; asked through 9 April                          |
+| hosting  | daily                     | 0 a day, but 45 on 3 and 5 March and 3 April; 90 on 5 April  |
 | notion   | monthly                   | 60 on 5 March                                                |
 | prepaid  | once, loaded on 1 January | 7 dated 15 March, 500 dated 30 April                         |
 """
@@ -24,6 +25,13 @@ from billing_assets_tests.support import Site, as_csv, cur_line
 
 MARCH, APRIL = date(2026, 3, 1), date(2026, 4, 1)
 GITHUB = "date,product,sku,gross_amount,discount_amount,net_amount,organization\n2026-03-05,actions,linux,3,0,3,acme\n"
+HOSTING_FEES = {"03-03": 45, "03-05": 45, "04-03": 45, "04-05": 90}
+PLAN_FEE = {
+    "line_item_type": "SavingsPlanRecurringFee",
+    "savings_plan_savings_plan_effective_cost": 0,
+    "savings_plan_total_commitment_to_date": 10,
+    "savings_plan_used_commitment": 0,
+}
 
 
 def plain(*charges):
@@ -36,10 +44,18 @@ def site(tmp_path_factory):
     site = Site.create(tmp_path_factory.mktemp("progress"))
     site.write("home/billing.toml", "schedule.freshness_days_by_vendor = { old = 0 }")
     site.configure("budgets.csv", "all,,3000,,,,")
-    aws = [*(cur_line(day, 100) for day in every_day(MARCH, date(2026, 3, 20))), cur_line("2027-06-01", 9000)]
+    site.configure(
+        "business_metrics.csv",
+        *(f"{day},unknown,behind,2" for day in every_day(date(2026, 3, 22), date(2026, 3, 28))),
+        *(f"{day},unknown,ahead,5" for day in every_day(APRIL, date(2026, 4, 12))),
+    )
+    aws = [cur_line("2027-06-01", 9000)]
+    for day in every_day(MARCH, date(2026, 3, 20)):
+        aws += [cur_line(day, 90), cur_line(day, 10, **PLAN_FEE)]
     others = plain(
         *(("mail", day, 10) for day in every_day(MARCH, date(2026, 4, 9))),
         *(("old", day, 1) for day in every_day(MARCH, date(2026, 3, 10))),
+        *(("hosting", day, HOSTING_FEES.get(f"{day:%m-%d}", 0)) for day in every_day(MARCH, date(2026, 4, 9))),
         ("mail", "2026-04-25", 50),
         ("notion", "2026-03-05", 60),
     )
@@ -58,6 +74,7 @@ def test_the_marts_and_freshness_learn_nothing_from_a_charge_dated_ahead(site):
     through = {
         "aws": date(2026, 3, 20),
         "github": date(2026, 4, 9),
+        "hosting": date(2026, 4, 9),
         "mail": date(2026, 4, 9),
         "notion": date(2026, 3, 5),
         "old": date(2026, 3, 10),
@@ -71,25 +88,31 @@ def test_only_a_daily_vendor_that_stops_short_keeps_a_past_month_in_progress(sit
     assert site.rows(
         "select distinct usage_month, vendor from billing_marts.fct_cost_monthly where is_month_in_progress"
         " order by all"
-    ) == [(MARCH, "aws"), (APRIL, "mail"), (APRIL, "prepaid"), (date(2027, 6, 1), "aws")]
+    ) == [(MARCH, "aws"), (APRIL, "hosting"), (APRIL, "mail"), (APRIL, "prepaid"), (date(2027, 6, 1), "aws")]
 
 
 def test_a_budget_forecasts_scheduled_charges_and_a_stalled_vendor_but_spends_neither(site):
     assert site.rows("select * exclude (budget_id, budget_usd) from billing_marts.mart_budget_status order by 1") == [
-        # 2,000 + 310 + 10 + 3 + 60, and the 7 whose day has come. Then 11 more days of AWS.
-        (MARCH, 2390, 2390 + 1100, "at_risk"),
-        # 21 more days of mail, 550 that is scheduled, and 30 days of AWS.
-        (APRIL, 90, 90 + 210 + 550 + 3000, "at_risk"),
+        # 2,000 + 310 + 10 + 3 + 60 + 90, and the 7 whose day has come. Then 11 more days of AWS, with its plan's fee.
+        (MARCH, 2480, 2480 + 1100, "at_risk"),
+        # 21 more days of mail, 550 that is scheduled, and 30 days of AWS. Hosting's fees count once.
+        (APRIL, 225, 225 + 210 + 550 + 3000, "at_risk"),
     ]
 
 
 def test_drivers_end_on_the_newest_day_of_usage(site):
     drivers = "select vendor, cost_usd from billing_marts.top_cost_drivers_30d where cost_usd != 0"
-    assert dict(site.rows(drivers)) == {"aws": 10 * 100, "mail": 30 * 10, "prepaid": 7}
+    assert dict(site.rows(drivers)) == {"aws": 10 * 100, "hosting": 135, "mail": 30 * 10, "prepaid": 7}
 
 
-def test_a_scheduled_charge_is_no_anomaly(site):
-    assert site.rows("from billing_marts.mart_cost_anomalies") == []
+def test_a_daily_metric_is_held_against_the_days_that_it_and_the_bills_both_reach(site):
+    rows = site.rows("select metric, quantity, cost_usd, unit_cost_usd from billing_marts.mart_unit_cost order by 1")
+    assert rows == [("ahead", 9 * 5, 225, 5), ("behind", 7 * 2, 70, 5)]
+
+
+def test_neither_a_scheduled_charge_nor_a_monthly_fee_is_an_anomaly_but_a_fee_that_doubles_is(site):
+    rows = site.rows("select usage_date, vendor, actual_usd from billing_marts.mart_cost_anomalies")
+    assert rows == [(date(2026, 4, 5), "hosting", 90)]
 
 
 @pytest.mark.parametrize("month", ["2026-03", "2026-04"])

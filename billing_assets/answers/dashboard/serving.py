@@ -56,7 +56,7 @@ def prepare(workspace: Workspace) -> Path:
         raise Refusal(f"Nothing is built yet in {workspace.root}.\n`billing run` or `make demo` makes the marts.")
     files = with_new_connection(workspace)
     with take_turn(workspace):
-        # This writes the views again. They hold absolute paths, and the workspace may have moved.
+        # This writes the views again. Those of release 0.2.0 name the folder where the workspace then was.
         open_warehouse(workspace).publish({}, months=())
     home = superset_home(workspace)
     home.mkdir(exist_ok=True)

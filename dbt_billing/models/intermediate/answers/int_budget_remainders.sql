@@ -54,27 +54,40 @@ open_months as (
 {% set by_series = 'over (partition by vendor, account_id, service order by usage_date)' %}
 one_day_rises as (
     select *
-    from {{ ref('mart_cost_anomalies') }}
-    where kind != 'drop' and actual_usd > 0
+    from {{ ref('int_usage_outliers') }}
+    where actual_usd > greatest(expected_usd, 0)
     qualify
         lag(usage_date) {{ by_series }} is distinct from {{ add_days('usage_date', -1) }}
         and lead(usage_date) {{ by_series }} is distinct from {{ add_days('usage_date', 1) }}
 ),
 
+-- A commitment's hourly fee pays for usage that bills nothing itself, so it runs on as usage does. Where the vendor
+-- has billed it ahead, the month already holds it.
+{% set last_fee_date -%}
+    max(case when daily_fee_usd is not null then costs.usage_date end) over (partition by costs.vendor, account_id)
+{%- endset %}
+running_costs as (
+    select
+        costs.*,
+        case when {{ last_fee_date }} <= vendors.data_through then costs.daily_fee_usd end as running_fee_usd
+    from costs
+    inner join vendors on costs.vendor = vendors.vendor
+    where costs.usage_date >= vendors.first_rate_date
+),
+
 usage_days as (
     select
         costs.*,
-        coalesce({{ share_of_money('costs.usage_usd', 'rises.expected_usd', 'rises.actual_usd') }}, costs.usage_usd)
-            as steady_usd
-    from costs
-    inner join vendors on costs.vendor = vendors.vendor
+        coalesce(costs.usage_usd, 0) + coalesce(costs.running_fee_usd, 0) as running_usd,
+        coalesce({{ share_of_money('costs.usage_usd', 'rises.expected_usd', 'rises.actual_usd') }}, costs.usage_usd, 0)
+        + coalesce(costs.running_fee_usd, 0) as steady_usd
+    from running_costs as costs
     left join one_day_rises as rises
         on
             costs.usage_date = rises.usage_date
             and costs.vendor = rises.vendor
             and costs.account_id = rises.account_id
             and costs.service = rises.service
-    where costs.usage_date >= vendors.first_rate_date and costs.usage_usd is not null
 ),
 
 recent_usage as (
@@ -85,7 +98,7 @@ recent_usage as (
         open_months.days_left,
         open_months.data_through >= budgets.usage_month as has_newest_day,
         sum(case when costs.usage_date < open_months.data_through then costs.steady_usd else 0 end) as finished_usd,
-        sum(case when costs.usage_date = open_months.data_through then costs.usage_usd else 0 end) as newest_usd
+        sum(case when costs.usage_date = open_months.data_through then costs.running_usd else 0 end) as newest_usd
     from open_months
     inner join usage_days as costs on open_months.vendor = costs.vendor
     inner join budgets on open_months.usage_month = budgets.usage_month

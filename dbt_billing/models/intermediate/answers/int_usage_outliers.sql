@@ -50,6 +50,7 @@ select
     {{ series_day }},
     outliers.expected_usd,
     outliers.actual_usd,
+    outliers.is_monthly_fee,
     moves.resource_id,
     {{ divide_money('moves.weighted_usd', 'outliers.weeks_compared') }} as resource_change_usd
 from outliers

@@ -92,10 +92,46 @@ scored as (
     left join expected using ({{ series_day }})
     left join ({{ medians('deviations', series_day, 'deviation_usd', 'noise_usd') }}) as noise using ({{ series_day }})
     where expected.estimated_usd is not null or unusual.weeks_compared > 1
+),
+
+earlier_days as (
+    select
+        {{ series }},
+        usage_date as compared_date,
+        usage_usd as daily_usd
+    from daily
+),
+
+-- How far the same day of the month before stood over its weekday a week later. Last days of months go together.
+{% set days_back %}
+    extract(day from case
+        when scored.usage_date = last_day(scored.usage_date) then scored.usage_date
+        else {{ add_days(month_start('scored.usage_date'), -1) }}
+    end)
+{% endset %}
+monthly_peaks as (
+    select
+        {{ series_day }},
+        sum(daily_usd * weight) as peak_usd
+    from (
+        select
+            {{ series_day }},
+            {{ add_days('scored.usage_date', 'sides.days_after - ' ~ days_back) }} as compared_date,
+            case when sides.days_after = 0 then 1 else -1 end as weight
+        from scored
+        cross join ({{ numbers('days_after', [0, 7]) }}) as sides
+    ) as wanted
+    inner join earlier_days using ({{ series }}, compared_date)
+    group by {{ series_day }}
+    having count(*) = 2
 )
 
-select scored.*
+select
+    scored.*,
+    -- Some vendors bill a monthly fee as one day's usage: a rise within a tenth of the one a month before.
+    coalesce(10 * abs(actual_usd - expected_usd - peak_usd) <= actual_usd - expected_usd, false) as is_monthly_fee
 from scored
+left join monthly_peaks using ({{ series_day }})
 cross join settings
 where
     abs(actual_usd - expected_usd) >= greatest(

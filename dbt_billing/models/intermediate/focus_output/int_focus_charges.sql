@@ -59,7 +59,7 @@ listed as (
 )
 
 select
-    *,
+    *,  -- noqa: AM04
     -- No price turns a quantity of 0 into a cost, so that is no quantity either.
     coalesce(usage_amount != 0 or (usage_amount = 0 and list_cost = 0 and contracted_cost = 0), false) as has_quantity,
     coalesce(starts_with(line_type, 'savingsplan') or lower(commitment_id) like '%savingsplan%', false)

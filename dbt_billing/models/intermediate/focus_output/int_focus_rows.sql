@@ -82,7 +82,7 @@ remainders as (
     from taken_off
 )
 
-select * from charges
+select * from charges  -- noqa: AM04
 union all
 select * from remainders
 where {{ (billed + amortized) | join(' != 0 or ') }} != 0

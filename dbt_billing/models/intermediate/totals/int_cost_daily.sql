@@ -10,7 +10,7 @@
 ] | join(', ') %}
 {% set grain = [
     'usage_date', 'usage_month', 'billing_period', 'org_unit_id', 'env', 'app', 'ucm_service', 'ucm_service_family',
-    'service_category', 'is_unattributed', 'is_daily_usage', 'is_postdated',
+    'service_category', 'is_unattributed', 'is_daily_usage', 'is_daily_fee', 'is_postdated',
 ] | join(', ') %}
 
 -- Subjects that differ only in what the marts leave out are one item. Its key is quicker to group by than its text.
@@ -40,7 +40,10 @@ owned as (
         *,
         {{ is_unattributed() }} as is_unattributed,
         items.charge_type = 'usage' and subject_days.lasts_a_day_at_most and not subject_days.is_postdated
-            as is_daily_usage
+            as is_daily_usage,
+        -- Such as a savings plan's hourly fee. Only a commitment's periodic fee is a purchase with a status.
+        items.charge_type = 'purchase' and items.commitment_status is not null and subject_days.lasts_a_day_at_most
+            as is_daily_fee
     from subject_days
     left join items using (subject_key)
     left join decisions using (usage_date, subject_key)

@@ -27,4 +27,4 @@ select
     outliers.resource_change_usd
 from {{ ref('int_usage_outliers') }} as outliers
 left join account_days using (usage_date, vendor, account_id)
-where outliers.actual_usd > outliers.expected_usd or account_days.is_finished
+where not outliers.is_monthly_fee and (outliers.actual_usd > outliers.expected_usd or account_days.is_finished)

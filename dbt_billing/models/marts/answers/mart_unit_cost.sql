@@ -1,41 +1,86 @@
 -- One row per month, app and metric. A month without any cost data has no cost, which is not a cost of zero.
-with quantities as (
+{% set metric_month = 'usage_month, app, metric' %}
+
+with metrics as (
     select
-        {{ month_start('metrics.date') }} as usage_month,
-        metrics.app,
-        metrics.metric,
-        sum(metrics.quantity) as quantity
-    from {{ source('billing_raw', 'config_metrics') }} as metrics
-    group by usage_month, metrics.app, metrics.metric
+        written.app,
+        written.metric,
+        written.quantity,
+        written.date as usage_date,
+        {{ month_start('written.date') }} as usage_month,
+        min(written.date) over (partition by written.app, written.metric) as first_counted,
+        least(max(written.date) over (partition by written.app, written.metric), bills.newest_date) as last_counted
+    from {{ source('billing_raw', 'config_metrics') }} as written
+    cross join (
+        select coalesce(max(newest_usage_date), date '0001-01-01') as newest_date from {{ ref('mart_vendor_progress') }}
+    ) as bills
+),
+
+-- A metric with a week's rows is kept by the day, so it is held only against the days that it and the bills both
+-- reach. Fewer rows stand for the whole month.
+spans as (
+    select
+        {{ metric_month }},
+        greatest(usage_month, max(first_counted)) as first_date,
+        least(last_day(usage_month), max(last_counted)) as last_date,
+        count(distinct usage_date) >= 7 as is_daily
+    from metrics
+    group by {{ metric_month }}
+),
+
+periods as (
+    select
+        {{ metric_month }},
+        case when is_daily and first_date <= last_date then first_date else usage_month end as first_date,
+        case when is_daily and first_date <= last_date then last_date else last_day(usage_month) end as last_date
+    from spans
+),
+
+quantities as (
+    select
+        {{ metric_month }},
+        periods.first_date,
+        periods.last_date,
+        sum(case when metrics.usage_date <= periods.last_date then metrics.quantity else 0 end) as quantity
+    from periods
+    inner join metrics using ({{ metric_month }})
+    group by {{ metric_month }}, periods.first_date, periods.last_date
 ),
 
 costs as (
     select
-        usage_month,
-        app,
-        sum(cost_usd) as cost_usd
-    from {{ ref('fct_cost_allocated') }}
-    group by usage_month, app
+        {{ metric_month }},
+        sum(allocated.cost_usd) as cost_usd
+    from periods
+    inner join {{ ref('fct_cost_allocated') }} as allocated using (usage_month, app)
+    where allocated.usage_date between periods.first_date and periods.last_date
+    group by {{ metric_month }}
 ),
 
 months as (
-    select distinct usage_month from costs
+    select distinct
+        usage_month,
+        true as has_data
+    from {{ ref('fct_cost_allocated') }}
 ),
 
 joined as (
     select
-        quantities.*,
-        case when months.usage_month is not null then coalesce(costs.cost_usd, 0) end as cost_usd
+        {{ metric_month }},
+        quantities.quantity,
+        quantities.first_date,
+        quantities.last_date,
+        case when months.has_data then coalesce(costs.cost_usd, 0) end as cost_usd
     from quantities
-    left join costs on quantities.usage_month = costs.usage_month and quantities.app = costs.app
-    left join months on quantities.usage_month = months.usage_month
+    left join costs using ({{ metric_month }})
+    left join months using (usage_month)
 )
 
 select
-    usage_month,
-    app,
-    metric,
+    {{ metric_month }},
     quantity,
     cost_usd,
-    {{ divide_money('cost_usd', 'quantity') }} as unit_cost_usd
+    {{ divide_money('cost_usd', 'quantity') }} as unit_cost_usd,
+    first_date,
+    last_date
 from joined
