@@ -18,9 +18,8 @@ def print_load_report(report: LoadReport) -> None:
     for entries in (news, known):
         if len(entries) > _MOST_DELIVERIES:
             _print_by_kind(entries)
-            names = {entry.delivery.id: entry.delivery.name for entry in entries}
-            for displacement in (each for each in report.displacements if each.delivery_id in names):
-                say(f"{names[displacement.delivery_id]} replaces {displacement}")
+            for line in report.replacements(entries):
+                say(line)
         else:
             for entry in entries:
                 say(f"{_names(entry.files)}: {entry.outcome}\n  {describe(entry.delivery)}")

@@ -86,7 +86,10 @@ class Inbox:
         for path, file in files.items():
             if path.exists() and not os.access(path, os.R_OK):
                 raise Refusal(f"{file.label} cannot be read.\nGive this service's user permission to read it.")
-        return load(self._workspace, [self._folder], progress, only=files, is_watching=True).taken
+        report = load(self._workspace, [self._folder], progress, only=files, is_watching=True)
+        for line in (*report.replacements(report.entries), *report.notes, *map(str, report.moved)):
+            progress(line)
+        return report.taken
 
     def _clearly_newest(self, tied: list[Bundle]) -> Bundle | None:
         """Exports written well apart load in that order, as they would have if the sensor had seen each arrive.

@@ -51,9 +51,16 @@ class Contest:
         return Totals(*row)
 
     def displacement(self, winner: Delivery | None, losers: list[str]) -> Displacement:
-        totals, names = self.totals, tuple(dict.fromkeys(losers))
-        days, money = (totals.first_day, totals.last_day), (totals.currency, totals.before, totals.after)
-        return Displacement(winner.id if winner else None, names, *days, *money)
+        totals = self.totals
+        return Displacement(
+            delivery_id=winner.id if winner else None,
+            names=tuple(dict.fromkeys(losers)),
+            first_day=totals.first_day,
+            last_day=totals.last_day,
+            currency=totals.currency,
+            before=totals.before,
+            after=totals.after,
+        )
 
     def drops_lines(self) -> bool:
         return self.totals.rows_after < self.totals.rows_before or bool(self.vanished_services())

@@ -88,6 +88,15 @@ class LoadReport:
     displacements: list[Displacement] = field(default_factory=list)
     moved: list[MovedTotal] = field(default_factory=list)
 
+    def replacements(self, entries: Sequence[Entry]) -> list[str]:
+        """What these deliveries displaced, as sentences."""
+        return [
+            f"{entry.delivery.name} replaces {displacement}"
+            for entry in entries
+            for displacement in self.displacements
+            if displacement.delivery_id == entry.delivery.id
+        ]
+
     @property
     def taken(self) -> list[Delivery]:
         """The deliveries that are new to the store, and do not wait."""
