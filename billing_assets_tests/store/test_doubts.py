@@ -118,6 +118,14 @@ def test_a_corrected_plain_csv_replaces_its_earlier_self_in_the_months_that_both
     assert desk.totals("month(usage_date)") == {2: 7, 3: 150}
 
 
+def test_a_plain_csv_that_was_moved_is_still_corrected_whole(desk):
+    desk.deliver({"saas.csv": joined(plain({1: 100}), plain({1: 50}, vendor="chat"))})
+    (desk.root / "saas.csv").rename(desk.root / "moved.csv")
+    desk.load("moved.csv")
+    desk.deliver({"moved.csv": plain({1: 101})})
+    assert desk.total() == 101
+
+
 def test_typed_charges_beside_the_vendors_own_export_warn_until_they_are_said_to_add(desk):
     desk.deliver({"cur.csv": cur({1: 1}), "typed.csv": plain({9: 5}, vendor="aws")})
     assert "typed.csv has charges of aws in 2026-03" in desk.warnings()[0]

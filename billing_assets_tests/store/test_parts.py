@@ -145,6 +145,9 @@ def test_a_second_download_counts_once(desk):
     report = desk.deliver({"down/bill-1.csv": cur({1: 10}), "down/bill-2.csv": cur({1: 10})})
     assert desk.total() == 10
     assert "also in bill-1.csv" in report.skipped[0].reason
+    desk.store.unload("bill-1.csv")
+    desk.load("down/bill-2.csv")
+    assert desk.total() == 10
 
 
 def test_shards_whose_number_follows_the_name_directly_share_their_batch(desk):

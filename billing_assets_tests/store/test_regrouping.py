@@ -8,7 +8,7 @@ from billing_assets.errors import Refusal
 from billing_assets.ingest.files.load import Ruling
 from billing_assets.ingest.store.part_names import missing_numbers, part_name
 from billing_assets.ingest.store.report import Outcome
-from billing_assets_tests.store.bills import cur, joined, page, services
+from billing_assets_tests.store.bills import cur, joined, page, plain, services
 
 EC2, S3, RDS = (services({name: amount}) for name, amount in (("ec2", 100), ("s3", 10), ("rds", 1)))
 
@@ -67,7 +67,7 @@ def test_a_spare_part_whose_rows_are_spread_over_the_others_does_not_count(desk)
     ],
 )
 def test_a_gap_is_told_from_the_numbers(names, missing):
-    assert missing_numbers([part_name(name) for name in names]) == missing
+    assert missing_numbers([part_name(name) for name in names], from_the_start=True) == missing
 
 
 @pytest.mark.parametrize(("last_step", "total"), [("the missing part", 222), ("--add", 202)])
@@ -86,6 +86,20 @@ def test_a_delivery_with_a_gap_waits_behind_the_one_before(desk, last_step, tota
 def test_numbered_downloads_of_other_months_are_no_gap(desk):
     desk.deliver({"in/bill-1.csv": cur({1: 1}), "in/bill-3.csv": cur({1: 2}, month=5)})
     assert desk.total() == 3
+
+
+def test_an_invoice_number_is_no_gap(desk):
+    desk.deliver({"invoice-0042.csv": plain({1: 20})})
+    assert desk.total() == 20
+
+
+@pytest.mark.parametrize("is_one_load", [True, False])
+def test_an_early_download_does_not_return_with_the_next_months(desk, is_one_load):
+    bills = (cur({1: 1}), cur({1: 1, 2: 2}), cur({1: 1, 2: 2, 3: 4}), cur({1: 8}, month=4))
+    files = {f"in/export-{number:03}.csv": text for number, text in enumerate(bills, start=1)}
+    for load in [files] if is_one_load else [{name: text} for name, text in files.items()]:
+        desk.deliver(load)
+    assert (desk.total(), desk.warnings()) == (15, [])
 
 
 def test_saved_pages_wait_for_each_other_under_any_names_and_a_new_download_replaces_them(desk):

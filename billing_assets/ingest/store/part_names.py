@@ -73,13 +73,13 @@ def series_of(source: Source) -> str | None:
     return f"{source.table}|{location.parent}|{name.stem}" if name else None
 
 
-def missing_numbers(names: Collection[PartName]) -> list[str]:
+def missing_numbers(names: Collection[PartName], *, from_the_start: bool) -> list[str]:
     """Those between the numbers given. Programs start at 0 or 1, so a padded number also tells of those before it."""
     runs: dict[tuple[int, ...], set[int]] = {(): {name.number[0] for name in names}}
     for name in names:
         if len(name.number) > 1:  # part_1_0002 is the second file of a partition
             runs.setdefault(name.number[:1], set()).add(name.number[1])
-    start = {0} if all(name.is_padded for name in names) else set()
+    start = {0} if from_the_start and all(name.is_padded for name in names) else set()
     missing = (
         "_".join(map(str, (*prefix, number)))
         for prefix, numbers in runs.items()

@@ -20,15 +20,22 @@ def regroup(change: Change) -> None:
     join_pages(change)
     for delivery in catalog.uncompared():
         if raw_tables()[delivery.table].rules.is_typed:
-            delivery = replace(delivery, edited_file=_edited_file(change.home, delivery))
+            delivery = replace(delivery, edited_file=_edited_file(change, delivery))
         if lack := missing_pages(catalog, delivery) or missing_parts(catalog, delivery):
             delivery = _incomplete(delivery, lack)
         change.put(delivery)
 
 
-def _edited_file(home: Path, delivery: Delivery) -> str:
-    """The same after the workspace has moved, if the file moved with it."""
-    return (delivery.series or delivery.members[0].location).replace(f"{home.resolve()}/", "", 1)
+def _edited_file(change: Change, delivery: Delivery) -> str:
+    """It stays the same where the file moved with the workspace, or was loaded at its new place before the edit."""
+    location, committed = delivery.members[0].location, change.committed
+    last = committed.sources.get(location)
+    earlier = committed.deliveries.get(last.delivery or "") if last else None
+    if earlier and earlier.edited_file and earlier.is_kept and earlier.series == delivery.series:
+        was_at = earlier.members[0].location
+        if was_at == location or not Path(was_at).exists():
+            return earlier.edited_file
+    return (delivery.series or location).replace(f"{change.home.resolve()}/", "", 1)
 
 
 def _incomplete(delivery: Delivery, lack: str) -> Delivery:

@@ -9,6 +9,7 @@ from billing_assets.errors import Refusal
 from billing_assets.ingest.raw_table import ALL_ACCOUNTS
 from billing_assets.ingest.store.change import Change, changing
 from billing_assets.ingest.store.folder import winners_file
+from billing_assets.ingest.store.part_names import series_of
 from billing_assets.ingest.store.records import Delivery, State, Winners
 from billing_assets.ingest.store.report import UnloadReport
 from billing_assets.ingest.store.winners import OnDoubt, decide
@@ -23,6 +24,9 @@ def unload(workspace: Workspace, name: str, progress: Callable[[str], object]) -
         delivery = _find(catalog.kept(), name)
         before, winners = dict(catalog.deliveries), catalog.winners
         change.set_state(delivery, State.UNLOADED)
+        for source in list(catalog.sources.values()):
+            if source.set_aside and delivery.series and series_of(source) == delivery.series:  # as copies of it
+                catalog.sources[source.location] = replace(source, delivery=delivery.id, set_aside=None)
         pruned = [other for other in before.values() if _might_have_lost_to(other, delivery)]
         for other in pruned:
             change.set_state(other, State.WANTED)
