@@ -37,7 +37,7 @@
 {%- endmacro %}
 
 {% macro bigquery__text_digest(columns) -%}
-    to_hex(substr(sha256(to_json_string(struct({{ columns | join(', ') }}))), 1, 16))
+    left(to_hex(sha256(to_json_string(struct({{ columns | join(', ') }})))), 32)
 {%- endmacro %}
 
 
