@@ -1,6 +1,7 @@
 """What every vendor must keep to. A new module in bills/ is covered by itself."""
 
 import json
+import re
 from dataclasses import astuple, fields
 from datetime import date
 from decimal import Decimal
@@ -103,3 +104,11 @@ def test_each_line_keeps_the_text_that_its_model_gave_it(billed, name):
 
 def test_every_line_leads_back_to_its_row(billed):
     assert billed.rows("select vendor from billing_norm.fact_cost_line_items where source_line_item_id is null") == []
+
+
+@pytest.mark.parametrize("name", BILLS)
+def test_the_manual_lists_each_vendors_labels(billed, pytestconfig, name):
+    table = (pytestconfig.rootpath / "docs/vendors.md").read_text(encoding="utf-8").partition("## Labels")[2]
+    row = "".join(line for line in table.splitlines() if line.lower().startswith(f"| {name} "))
+    keys = billed.rows(f"select distinct unnest(json_keys(labels)) from billing_norm.int_{name}_cost")
+    assert {key for (key,) in keys} == {"account_id", *re.findall(r"`(\w+)`", row)}
