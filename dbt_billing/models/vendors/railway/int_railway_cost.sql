@@ -44,7 +44,8 @@ charges as (
             when 'NETWORK_TX_GB' then 'GB'
             else 'GB-minutes'
         end as usage_unit,
-        case measurement when 'PLAN_FEE' then 'purchase' when 'INVOICE' then 'adjustment' else 'usage' end as charge_type,
+        case measurement when 'PLAN_FEE' then 'purchase' when 'INVOICE' then 'adjustment' else 'usage' end
+            as charge_type,
         case when is_usage then 'on_demand' end as pricing_model,
         'USD' as currency,
         amount as cost_list,
