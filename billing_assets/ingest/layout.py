@@ -60,6 +60,8 @@ class Layout:
     # JSON documents: the keys that lead to the rows, through objects and arrays alike, as in "data.results".
     # A row also has the plain fields of the objects above it. JSON Lines and a top-level array always work.
     rows_at: tuple[str, ...] = ()
+    # For an API that can also put each month's whole cost on its 1st: a sentence for whoever saved such a reply.
+    how_to_ask_by_day: str = ""
 
     tags: Mapping[str, Tags] = field(default_factory=dict)
     # JSON columns that hold an array of objects. The given fields are checked and kept, each as a JSON string

@@ -10,7 +10,9 @@ import duckdb
 
 from billing_assets.engine import connect, literal
 from billing_assets.ingest.reading.export import Export, Scan
+from billing_assets.ingest.reading.json_rows import JsonExport
 from billing_assets.ingest.reading.query import FAILED_CHECK, Query, Shown
+from billing_assets.ingest.reading.source import path_sql
 from billing_assets.ingest.reading.turned_days import refuse_turned_days
 from billing_assets.ingest.reading.values import likely_cause
 from billing_assets.spreadsheets.styles import NumberStyle
@@ -88,4 +90,15 @@ def _write(connection: duckdb.DuckDBPyConnection, export: Export, scan: Scan, pa
     rows = write(as_vendors_write if expects_a_point else Query(scan, export.layout, survey()))
     if export.layout.month_first:
         refuse_turned_days(connection, export, scan, draft, survey)
+    if export.layout.how_to_ask_by_day and isinstance(export, JsonExport):
+        _refuse_monthly_sums(connection, export, draft)
     return rows
+
+
+def _refuse_monthly_sums(connection: duckdb.DuckDBPyConnection, export: Export, draft: Path) -> None:
+    """Taken for days, they would empty the days between them, and add to the rest of the last month."""
+    sql = f"select distinct usage_date from read_parquet({path_sql(draft)}, hive_partitioning = false) order by 1"
+    days = [day for (day,) in connection.execute(sql).fetchall()]
+    if len(days) > 1 and all(day.day == 1 for day in days):
+        fault = f"it has rows only on the 1st of each month, from {days[0]} to {days[-1]}, so they are monthly sums"
+        raise export.source.refusal(fault, export.layout.how_to_ask_by_day)
