@@ -18,3 +18,10 @@ def test_azure_commitments_with_one_dataset_warn_of_which_it_is(billed):
 def test_gcp_committed_use_credits_count_as_savings(billed):
     savings = "select sum(ri_sp_savings) from billing_marts.mart_superset_cost_overview where account_id = 'ledger'"
     assert billed.value(savings) == 40
+
+
+def test_a_gcp_commitments_fee_lessens_its_savings_but_not_its_coverage(billed):
+    assert billed.rows("""
+        select sum(ri_sp_savings), sum(covered_cost_usd), sum(coverable_cost_usd)
+        from billing_marts.mart_superset_cost_overview where account_id = 'committed'
+    """) == [(36, 100, 100)]

@@ -15,7 +15,7 @@
         'loaded_at': 'timestamp',
     } -%}
     {#-
-        commitment_credits: the part of `credits` that a commitment earned.
+        commitment_credits: for commitments that are paid out as credits: those credits, or on a fee's line the fee.
         vendor_*_usd: the amount by the vendor's own rate.
         account_key_*: ids that the account map is asked for before, and after, account_id.
         unknown_code: a vendor's code that the model does not know, such as `line type Foo`.

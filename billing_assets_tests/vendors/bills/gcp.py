@@ -49,6 +49,9 @@ _ROWS = [
     {"cost": 1.5},
     {"cost": -3, "cost_type": "adjustment", "invoice": {"month": "202604"}, "resource": {"name": "gcp-correction"}},
     {"cost": 0.75, "cost_type": "surcharge", "resource": {"name": "gcp-new-type"}},
+    # Usage of 100 USD, all covered by a commitment whose fee is 64.
+    {"cost": 75, "credits": [{"amount": -75, "type": "COMMITTED_USAGE_DISCOUNT"}], "project": {"id": "committed"}},
+    {"cost": 48, "sku": {"description": "Commitment v1: N2 Cpu in EMEA for 1 Year"}, "project": {"id": "committed"}},
     {"cost": 15, "cost_type": "tax", "project": None},
     {"cost": 0.03, "cost_type": "rounding_error", "project": None, "resource": {"name": "gcp-rounding"}},
 ]
@@ -58,6 +61,7 @@ BILL = Bill(
     totals=(
         # Cost: 90 + 30 + 1.5 + 1.5 - 3 + 0.75. Credits: 24 + 6 + 15.
         Total("gcp", "ledger", "GBP", 6, 120, "120.75", -45, "75.75", "75.75", 101, 101),
+        Total("gcp", "committed", "GBP", 2, None, 123, -75, 48, 48, 64, 64),
         Total("gcp", _BILLING_ACCOUNT, "GBP", 2, None, "15.03", 0, "15.03", "15.03", "20.04", "20.04"),
     ),
     lines={

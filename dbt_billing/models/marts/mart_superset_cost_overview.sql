@@ -5,7 +5,7 @@ with daily as (
     select
         *,
         coalesce(cost_list_usd, cost_amortized_usd) as on_demand_usd,
-        -coalesce(commitment_credits_usd, 0) as earned_credits_usd
+        -coalesce(commitment_credits_usd, 0) as credits_less_fees_usd
     from {{ ref('int_cost_daily') }}
     where {{ window_if_stored(whole_months=true) }}
 ),
@@ -48,17 +48,17 @@ select
     daily.cost_usd,
     daily.cost_amortized_usd,
     daily.cost_home,
-    case when daily.commitment_status = 'used' then daily.on_demand_usd else daily.earned_credits_usd end
+    case when daily.commitment_status = 'used' then daily.on_demand_usd else daily.credited_usage_usd end
         as covered_cost_usd,
     case
         when daily.commitment_status = 'used' then daily.on_demand_usd
         when daily.commitment_status = 'unused' or daily.charge_type != 'usage' or daily.pricing_model = 'spot' then 0
-        else daily.cost_amortized_usd + daily.earned_credits_usd
+        else daily.cost_amortized_usd + daily.credits_less_fees_usd
     end as coverable_cost_usd,
     case
         when daily.commitment_status = 'used' then daily.on_demand_usd - daily.cost_amortized_usd
         when daily.commitment_status = 'unused' then -daily.cost_amortized_usd
-        else daily.earned_credits_usd
+        else daily.credits_less_fees_usd
     end as ri_sp_savings
 from daily
 left join service_ranks

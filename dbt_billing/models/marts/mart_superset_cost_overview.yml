@@ -33,4 +33,4 @@ models:
       - {name: cost_home, data_type: decimal, description: '{{ doc("cost_home") }}'}
       - {name: covered_cost_usd, data_type: decimal, description: "Usage that commitments covered, at on-demand prices."}
       - {name: coverable_cost_usd, data_type: decimal, description: "All usage but spot, at on-demand prices. Coverage is the sum of covered over the sum of this."}
-      - {name: ri_sp_savings, data_type: decimal, description: "What commitments saved in USD, less their unused fees. GCP's committed-use credits count."}
+      - {name: ri_sp_savings, data_type: decimal, description: "What commitments saved in USD, less their unused fees. For GCP, committed-use credits less the commitments' fees."}

@@ -57,6 +57,7 @@ daily as (
         max(last_usage_end) as last_usage_end,
         sum(cost_list_usd) as cost_list_usd,
         sum(commitment_credits_usd) as commitment_credits_usd,
+        sum(case when commitment_credits_usd < 0 then -commitment_credits_usd else 0 end) as credited_usage_usd,
         {{ sum_money() }}
     from owned
     group by {{ grain }}, item_key
@@ -70,6 +71,7 @@ described as (
         daily.last_usage_end,
         daily.cost_list_usd,
         daily.commitment_credits_usd,
+        daily.credited_usage_usd,
         {{ money_columns() | join(', ') }}
     from daily
     left join items on daily.item_key = items.subject_key

@@ -3,7 +3,8 @@ with lines as (
     select
         *,
         cost + credit_amount as cost_net,
-        coalesce({{ fold_code('cost_type') }}, 'regular') as kind
+        coalesce({{ fold_code('cost_type') }}, 'regular') as kind,
+        starts_with(lower(sku), 'commitment') as is_commitment_fee
     from {{ ref('stg_gcp_billing') }}
 ),
 
@@ -11,7 +12,9 @@ converted as (
     select
         *,
         {{ divide_money('cost_net', 'units_per_usd', 'rate') }} as net_usd,
-        committed_use_credit_amount != 0 or starts_with(lower(sku), 'commitment') as is_committed
+        committed_use_credit_amount != 0 or is_commitment_fee as is_committed,
+        -- What commitments did to the bill: they earn credits, and cost their fees.
+        case when is_commitment_fee then cost_net else committed_use_credit_amount end as commitment_amount
     from lines
 ),
 
@@ -47,13 +50,13 @@ charges as (
         cost_at_list as cost_list,
         cost as cost_unblended,
         credit_amount as credits,
-        committed_use_credit_amount as commitment_credits,
+        commitment_amount as commitment_credits,
         cost_net,
         cost_net as cost_amortized,
         net_usd as vendor_cost_usd,
         net_usd as vendor_amortized_usd,
         {{ divide_money('cost_at_list', 'units_per_usd', 'rate') }} as vendor_list_usd,
-        {{ divide_money('committed_use_credit_amount', 'units_per_usd', 'rate') }} as vendor_commitment_credits_usd,
+        {{ divide_money('commitment_amount', 'units_per_usd', 'rate') }} as vendor_commitment_credits_usd,
         {{ json_object_text({
             'account_id': 'coalesce(project_id, billing_account_id)',
             'gcp_project_id': 'project_id',
