@@ -46,6 +46,7 @@ USAGE_REPORT = Layout(
     table=GITHUB,
     signature=(_DAY, ("product", "sku"), ("net_amount", "gross_amount", "unit_type")),
     rows_at=("usageItems",),
+    how_to_ask_by_day="Ask GitHub for one month at a time, with year and month, or run `billing fetch github`.",
     sources={
         "usage_start": _DAY,
         "organization": ("organization", "organizationName"),
