@@ -49,6 +49,13 @@ def _has_lines_without(columns: str, line_types: str) -> str:
     return f"contains(lacks_columns_for, '{columns}') and regexp_matches(line_item_line_item_type, '{line_types}')"
 
 
+_HAS_FEES_WITHOUT_UNUSED = """case line_item_line_item_type
+    when 'SavingsPlanRecurringFee' then not contains(coalesce(lacks_columns_for, ''), 'savings plans')
+        and (savings_plan_total_commitment_to_date is null or savings_plan_used_commitment is null)
+    when 'RIFee' then not contains(coalesce(lacks_columns_for, ''), 'reservations')
+        and coalesce(reservation_net_unused_recurring_fee, reservation_unused_recurring_fee) is null
+end"""
+
 AWS_CUR = RawTable(
     name="aws_cur_raw",
     description="AWS Cost and Usage Report lines, under their Athena column names.",
@@ -81,6 +88,7 @@ AWS_CUR = RawTable(
             "it has no reservation columns, so their fees are not amortized": _has_lines_without(
                 "reservations", "^(RIFee|DiscountedUsage)$"
             ),
+            "it does not say how much of a commitment went unused, so amortized cost is off": _HAS_FEES_WITHOUT_UNUSED,
         },
     ),
     volatile=("identity_line_item_id",),
