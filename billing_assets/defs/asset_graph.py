@@ -34,9 +34,8 @@ class AssetGraph:
     @cached_property
     def tables(self) -> list[Node]:
         """Those that can be materialized, each after all that it reads."""
-        shown = [
-            node for node in self.manifest.tables if node.is_daily or node.dataset == MARTS or node not in self._feeding
-        ]
+        steps = {node for node in self._feeding if not node.is_daily and node.dataset != MARTS}
+        shown = set(self.manifest.tables) - steps - set(self.raw_views)
         order = TopologicalSorter({node: self.manifest.parents(node) for node in self.manifest.nodes.values()})
         return [node for node in order.static_order() if node in shown]
 
@@ -47,7 +46,7 @@ class AssetGraph:
     @cached_property
     def raw_views(self) -> list[Node]:
         stored = self.manifest.downstream(node for node in self.manifest.tables if node.materialized != "view")
-        return [node for node in self.manifest.tables if node not in stored and node not in self.tables]
+        return [node for node in self.manifest.tables if node not in stored and node.is_shipped]
 
     @cached_property
     def checks(self) -> dict[dg.AssetCheckKey, Check]:
@@ -57,16 +56,10 @@ class AssetGraph:
         }
 
     def parents(self, node: Node) -> set[Node]:
-        """Where a parent is not shown, its nearest shown ancestors stand in, less those that another implies."""
-        direct = {parent for parent in self.manifest.parents(node) if self._is_shown(parent, to=node)}
-        beyond, hidden = set(), set(self.manifest.parents(node)) - direct
-        while hidden:
-            above = {parent for each in hidden for parent in self.manifest.parents(each)}
-            beyond |= {parent for parent in above if self._is_shown(parent, to=node)}
-            hidden = above - beyond
-        implied = {
-            ancestor for each in direct | beyond for ancestor in self.manifest.upstream(self.manifest.parents(each))
-        }
+        """Where a parent is a step, its nearest shown ancestors stand in, less those that another implies."""
+        direct = {parent for parent in self.manifest.parents(node) if self._is_shown(parent)}
+        beyond = {each for step in set(self.manifest.parents(node)) - direct for each in self._shown_above(step)}
+        implied = {above for each in direct | beyond for above in self.manifest.upstream(self.manifest.parents(each))}
         return direct | (beyond - implied)
 
     def partition_keys(self, days: frozenset[date]) -> list[str]:
@@ -78,9 +71,17 @@ class AssetGraph:
     def _feeding(self) -> set[Node]:
         return self.manifest.upstream(node for node in self.manifest.tables if node.is_daily)
 
-    def _is_shown(self, node: Node, *, to: Node) -> bool:
-        is_asset = node in self.tables and (node.is_daily or not to.is_daily)
-        return is_asset or node.kind == "source" or node in self.raw_views
+    def _is_shown(self, node: Node) -> bool:
+        return node.kind == "source" or node in self.tables or node in self.raw_views
+
+    def _shown_above(self, step: Node) -> set[Node]:
+        found: set[Node] = set()
+        for parent in self.manifest.parents(step):
+            if parent.meta.get("diagnostic"):  # the gate names it only to wait for the checks of the facts
+                found |= self.manifest.upstream([parent]).intersection(self.daily_tables)
+            else:
+                found |= {parent} if self._is_shown(parent) else self._shown_above(parent)
+        return found
 
     def _shown_on(self, tested: Node) -> Node:
         readers = self.manifest.downstream([tested])

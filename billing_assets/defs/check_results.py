@@ -1,7 +1,6 @@
 """What the checks have found, as the step's results.
 
-A check's result is what stands over all days, so a run of other days leaves a warning in place. That is also why no
-check is `blocking` to Dagster, which would fail that run too: the build itself holds back the days that are blocked.
+A check's result is what stands over all days, so a run of other days leaves a warning or a block in place.
 """
 
 from collections import defaultdict
@@ -15,7 +14,7 @@ import dagster as dg
 from billing_assets.build.execute import Outcome
 from billing_assets.build.findings import CheckResult, Finding, recorded_results
 from billing_assets.defs.asset_graph import AssetGraph
-from billing_assets.defs.dagster_internals import evaluations_by_partition
+from billing_assets.defs.dagster_internals import evaluations
 
 MOST_MESSAGES = 20
 
@@ -25,8 +24,8 @@ def check_specs(graph: AssetGraph) -> list[dg.AssetCheckSpec]:
         dg.AssetCheckSpec(
             key.name,
             asset=key.asset_key,
-            description=(check.description or f"A dbt test of {check.table.name}.")
-            + " If it fails, the marts keep their last good numbers." * check.can_block,
+            description=check.description or f"A dbt test of {check.table.name}.",
+            blocking=check.can_block,
             partitions_def=graph.partitions if check.by_partition else None,
         )
         for key, check in graph.checks.items()
@@ -37,6 +36,7 @@ def check_results(
     context: dg.AssetExecutionContext, graph: AssetGraph, outcome: Outcome, partitions: frozenset[date]
 ) -> Iterator[object]:
     """Of the checks that are selected or ran. Each day's own comes first, since the UI heads a check with the last."""
+    outputs = {spec.key: name for name, spec in context.assets_def.check_specs_by_output_name.items()}
     ran = {result.check for result in outcome.checks}
     standing = {result.check: result for result in recorded_results(graph.checks.values(), outcome.ledger.findings)}
     for key, check in graph.checks.items() if not outcome.errors else ():
@@ -47,14 +47,9 @@ def check_results(
         if check.by_partition:
             days = (partitions if is_selected else frozenset()) | (outcome.plan.days if check in ran else set())
             by_partition |= _by_day(key, standing[check], graph.partition_keys(days))
-        overall = _result(key, standing[check])
-        # Dagster would take the result of a run of one day for that day's own.
-        is_output = is_selected and not (check.by_partition and len(partitions) == 1)
-        if is_selected and not is_output:
-            yield by_partition.pop(str(min(partitions)))
-        yield from evaluations_by_partition(context, key, by_partition | ({} if is_output else {None: overall}))
-        if is_output:
-            yield overall
+        if is_selected:
+            yield dg.Output(None, output_name=outputs[key])
+        yield from evaluations(context, key, by_partition | {None: _result(key, standing[check])})
 
 
 def as_check_result(key: dg.AssetCheckKey, messages: Sequence[str], *, blocks: bool = False) -> dg.AssetCheckResult:

@@ -65,11 +65,14 @@ def execute_here(job: dg.JobDefinition, run: dg.DagsterRun, instance: dg.Dagster
         pass
 
 
-def evaluations_by_partition(
+def evaluations(
     context: dg.AssetExecutionContext, key: dg.AssetCheckKey, results: Mapping[str | None, dg.AssetCheckResult]
 ) -> Iterator[AssetCheckEvaluation]:
-    """A run over a range of days has one result for each check. These give each day its own; None is the whole."""
-    newest = newest_materializations(context.instance, key.asset_key, set(filter(None, results))) if results else {}
+    """Each day's own result, and under None that of the whole check.
+
+    An AssetCheckResult could give only one of them. It would also fail this run for a block on another's day.
+    """
+    newest = newest_materializations(context.instance, key.asset_key, set(filter(None, results)))
     for partition, result in results.items():
         record = newest.get(partition)
         yield AssetCheckEvaluation(
