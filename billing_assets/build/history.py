@@ -23,7 +23,7 @@ from billing_assets.workspace.folder import Workspace
 _WITH_COST = {
     **dict.fromkeys(("fact_cost_line_items", "int_subject_days", "int_attributed_totals"), "usage_date"),
     **dict.fromkeys(("fact_cost_attributed", "int_cost_daily", "int_cost_by_day", "fct_cost_daily"), "usage_date"),
-    **dict.fromkeys(("fct_cost_allocated", "mart_superset_cost_overview"), "usage_date"),
+    **dict.fromkeys(("int_passed_lines", "fct_cost_allocated", "mart_superset_cost_overview"), "usage_date"),
     **dict.fromkeys(("int_cost_monthly", "fct_cost_monthly"), "usage_month"),
 }
 _WITHOUT_COST = ("int_raw_totals", "int_attribution_decisions", "cost_reconciliation_daily")
