@@ -7,8 +7,10 @@ from datetime import UTC, date, datetime
 import pytest
 
 from billing_assets.errors import Refusal
+from billing_assets.ingest.store import winners
+from billing_assets.ingest.store.reach import reach_of_load
 from billing_assets.ingest.store.report import Outcome
-from billing_assets_tests.store.bills import LAB, cur
+from billing_assets_tests.store.bills import LAB, cur, joined
 
 
 def test_a_folder_is_walked_without_the_workspaces_own_files_or_loops(desk):
@@ -136,6 +138,27 @@ def test_pruned_deliveries_return_to_their_old_places_after_an_unload(desk):
     assert (report.emptied_days, len(report.pruned)) == ([date(2026, 3, 1)], 2)
     desk.load("in", is_watching=True)
     assert desk.total() == 2
+
+
+def test_a_load_compares_only_the_months_that_it_can_change(desk, monkeypatch):
+    def reach_of(files):
+        reaches = []
+        monkeypatch.setattr(
+            winners, "reach_of_load", lambda change: reaches.append(reach_of_load(change)) or reaches[0]
+        )
+        desk.deliver(files)
+        return sorted(month.month for month in reaches[0].months)
+
+    desk.keep(0)
+    desk.deliver({"jan.csv": cur({1: 1}, month=1), "feb.csv": joined(cur({9: 2}, month=1), cur({1: 4}, month=2))})
+    desk.deliver({"mar.csv": joined(cur({9: 8}, month=2), cur({1: 16}))})
+    january = desk.store.day_digests()[date(2026, 1, 1)]
+
+    assert reach_of({"apr.csv": cur({1: 32}, month=4)}) == [4]
+    assert reach_of({"mar again.csv": cur({1: 17})}) == [2, 3]
+    assert desk.totals("month(usage_date)") == {1: 3, 2: 12, 3: 17, 4: 32}
+    assert desk.store.day_digests()[date(2026, 1, 1)] == january
+    assert {delivery.state for delivery in desk.store.deliveries()} == {"current"}
 
 
 def test_a_watcher_can_leave_files_for_later(desk):

@@ -12,6 +12,7 @@ from billing_assets.ingest.api.days import add_months
 from billing_assets.ingest.raw_table import ALL_ACCOUNTS, DUCKDB_TYPES, RawTable
 from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.folder import slices_file, winners_file
+from billing_assets.ingest.store.reach import Reach
 from billing_assets.ingest.store.records import Delivery, Piece, State, TableCopy, digest
 from billing_assets.ingest.store.slices import WINNING_SLICE_COLUMNS
 from billing_assets.ingest.store.table_copies import PART_SLICES
@@ -23,7 +24,7 @@ _DELIVERIES = {
     **dict.fromkeys(("standing", "batch_standing"), pa.list_(_NUMBER)),
     **dict.fromkeys(("delivery_id", "raw_table", "variant", "edited_file"), _TEXT),
     **dict.fromkeys(("covered_vendor", "covered_account", "covered_branch"), _TEXT),
-    **dict.fromkeys(("competes", "is_new", "was_current", "is_extract", "repeats_accounts"), _FLAG),
+    **dict.fromkeys(("competes", "is_involved", "is_new", "was_current", "is_extract", "repeats_accounts"), _FLAG),
     **dict.fromkeys(("first_day", "last_day"), _DAY),
     **dict.fromkeys(("exported_at", "loaded_at"), _TIME),
 }
@@ -43,8 +44,8 @@ _AFTER_EVERY_TABLE = 2**31
 class Ranking:
     """Fills the engine's tables. There a delivery goes by its number in `ids`."""
 
-    def __init__(self, change: Change) -> None:
-        self.change = change
+    def __init__(self, change: Change, reach: Reach) -> None:
+        self.change, self.reach = change, reach
         self.ids = [delivery.id for delivery in change.catalog.kept()]
         self._were_current = {delivery.id for delivery in change.catalog.kept() if delivery.state is State.CURRENT}
         change.engine.execute(f"set variable all_accounts = {literal(ALL_ACCOUNTS)}")
@@ -108,6 +109,7 @@ class Ranking:
             "standing": [ranks_as_of, delivery.sequence, *tie_breakers],
             "batch_standing": [delivery.sequence, *tie_breakers],
             "competes": delivery.competes,
+            "is_involved": delivery.id in self.reach.involved,
             "is_new": not delivery.is_compared,
             "was_current": delivery.id in self._were_current,
             "is_extract": delivery.is_extract,

@@ -213,6 +213,7 @@ class Winners:
     """What counts, in a form that is read without a query."""
 
     file: str | None = None
+    kept_superseded: int | None = None  # the setting, when they were chosen
     parts: dict[str, list[str]] = field(default_factory=dict)  # by raw table
     day_digests: dict[date, str] = field(default_factory=dict)
     vendor_days: dict[str, list[date]] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from billing_assets.errors import Refusal
 from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.folder import winners_file
 from billing_assets.ingest.store.ranking import Ranking
+from billing_assets.ingest.store.reach import reach_of_load, whole_store
 from billing_assets.ingest.store.records import Ruling, State, TableSummary, Winners
 from billing_assets.ingest.store.regrouping import regroup
 from billing_assets.ingest.store.report import Displacement, MovedTotal
@@ -39,7 +40,9 @@ def decide(
     """Bring the catalog's winners and states up to date, and prune. Ties within the sequence `load` are refused."""
     regroup(change)
     _lift_replacements(change)
-    ranking = Ranking(change)
+    # Every delivery must be ranked to tell which of them a new limit prunes.
+    is_local = load is not None and change.catalog.winners.kept_superseded == change.keep_superseded
+    ranking = Ranking(change, reach_of_load(change) if is_local else whole_store(change))
     verdicts = _settle(ranking, on_doubt, load)
     _choose(ranking, verdicts)
     moved = [MovedTotal(*row) for row in change.run_sql("moved_totals", is_upgrade=is_upgrade).fetchall()]
@@ -84,18 +87,24 @@ def _settle(ranking: Ranking, on_doubt: OnDoubt, load: int | None) -> Verdicts:
 
 
 def _choose(ranking: Ranking, verdicts: Verdicts) -> None:
-    change = ranking.change
+    change, reach = ranking.change, ranking.reach
     places = change.run_sql("places", last_place=change.keep_superseded + 1).fetchall()
-    prune(change, {ranking.ids[source]: place for source, place in places})
+    unaffected = {each.id: 1 for each in change.catalog.kept() if each.id not in reach.affected}
+    prune(change, {ranking.ids[source]: place for source, place in places} | unaffected)
     kept = {delivery.id for delivery in change.catalog.kept()}
     ranking.create(
         "staying", {"source": pa.int64()}, ({"source": at} for at, id_ in enumerate(ranking.ids) if id_ in kept)
     )
+    if reach.months is None:
+        every_month = "select distinct date_trunc('month', usage_date) from slices"
+        change.engine.execute(f"create or replace temp table ranked_months as {every_month}")
+    else:
+        ranking.create("ranked_months", {"month": pa.date32()}, ({"month": month} for month in reach.months))
     change.run_sql("choose_slices")
     first = change.engine.execute("select distinct source from first_places where source >= 0").fetchall()
     current = {ranking.ids[source] for (source,) in first}
     for delivery in change.catalog.kept():
-        if delivery.competes:
+        if delivery.competes and delivery.id in reach.affected:
             change.set_state(delivery, State.CURRENT if delivery.id in current else State.SUPERSEDED)
         decided = change.catalog.deliveries[delivery.id]
         change.put(replace(decided, is_compared=True, remark=verdicts.remarks.get(delivery.id, decided.remark)))
@@ -113,6 +122,7 @@ def _record(ranking: Ranking) -> Winners:
     )
     return Winners(
         file=name,
+        kept_superseded=change.keep_superseded,
         parts={table: parts for table, parts, *_ in tables},
         day_digests=dict(change.run_sql("day_digests").fetchall()),
         vendor_days=_days_by_vendor(change, "usage_date", "not only_checks"),

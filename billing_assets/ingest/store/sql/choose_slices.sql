@@ -1,4 +1,5 @@
 -- Turns unbeaten cells into the slices that count. Reads `previous_slices` as of the last commit, and `staying`.
+-- Outside `ranked_months`, the slices stay as they were.
 
 create or replace temp table first_places as
 select cells.* from cells inner join sources using (source) anti join losses using (cell) where sources.competes;
@@ -27,6 +28,15 @@ chosen as (
     left join unchanged
         on (first_places.source, first_places.scope, first_places.usage_date, first_places.content)
         = (unchanged.winner, unchanged.scope, unchanged.usage_date, unchanged.content)
+    where date_trunc('month', first_places.usage_date) in (from ranked_months)
+),
+
+counting as (
+    from slices semi join chosen using (source, scope, usage_date)
+    union all
+    from slices
+    semi join previous_slices using (part_id, usage_date, scope, delivery_id)
+    where date_trunc('month', usage_date) not in (from ranked_months)
 )
 
 select
@@ -42,6 +52,5 @@ select
         to_json((source_file, usage_date, scope, sources.variant, row_digest::text, slices.loaded_at)),
         to_json((part_id, revision, usage_date, scope, sources.variant, slices.delivery_id, slices.loaded_at))
     )) as identity
-from chosen
-inner join slices using (source, scope, usage_date)
+from counting as slices
 inner join sources using (source);

@@ -29,6 +29,7 @@ with listed as (
         variant,
         precedence,
         true as competes,
+        true as is_involved,
         false as is_new,
         true as was_current
     from (select distinct precedence, raw_table, variant from table_slices)
@@ -89,6 +90,7 @@ with summed as (
         sum(positive_cost) as positive_cost,
         hash(sum(row_count), sum(row_digest)) as content
     from slices
+    where source in (select source from sources where is_involved)
     group by source, scope, usage_date
 )
 

@@ -10,7 +10,7 @@ select
     covered_branch as branch,
     unnest(generate_series(date_trunc('month', first_day), last_day, interval 1 month))::date as billing_period
 from sources
-where covered_vendor is not null and not only_appends;
+where is_involved and covered_vendor is not null and not only_appends;
 
 -- A book is one account's charges in one raw table and branch.
 create or replace temp table books as
