@@ -7,6 +7,7 @@ import pytest
 
 from billing_assets.ingest.files.inbox import Inbox
 from billing_assets.ingest.store.raw_store import RawStore
+from billing_assets.monitoring.failing_checks import SOURCE_CHECKS
 from billing_assets_tests.operations.records import bill, march, settings
 
 PERIOD = "home/inbox/cur/20260301-20260401"
@@ -130,3 +131,16 @@ def test_two_exports_that_tie_and_came_together_wait_for_one_to_be_taken_away(si
 
     paths[1].unlink()
     assert take(site) == ["a.csv"]
+
+
+def test_a_file_in_doubt_is_held_and_fails_the_deliveries_check_until_the_user_rules(site):
+    site.write("home/inbox/full.csv", bill(1, cost="100"))
+    take(site)
+    site.write("home/inbox/small.csv", bill(1, cost="1"))
+    [check] = [check for check in SOURCE_CHECKS if check.title == "Deliveries"]
+
+    assert take(site) == waiting(site) == refusals(site) == []
+    assert "small.csv is held back" in check.messages(site.workspace, None)[0]
+
+    assert "100.00 USD before, 1.00 after" in site.billing("load", "--replace", "home/inbox/small.csv").stdout
+    assert check.messages(site.workspace, None) == []
