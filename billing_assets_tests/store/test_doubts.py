@@ -48,6 +48,19 @@ def test_a_file_that_only_removes_a_little_counts_and_warns(desk):
     assert "320.00 USD before, 300.00 after" in desk.warnings()[0]
 
 
+def test_a_fuller_file_that_is_loaded_late_and_outranked_warns(desk):
+    desk.deliver({"less.csv": services({"ec2": 100}, days=(1, 2, 3))})
+    desk.deliver({"fuller.csv": services({"ec2": 100, "s3": 1})})
+    assert desk.total() == 300
+    assert "202.00 USD before, 200.00 after), but only leaves charges out" in desk.warnings()[0]
+
+
+def test_the_same_resource_in_another_account_is_no_charge_in_common(desk):
+    desk.deliver({"a.csv": joined(services({"ec2": 9}), services({"ec2": 9}, resource="other", account=LAB))})
+    with pytest.raises(Refusal, match="no charge in common"):
+        desk.deliver({"b.csv": joined(services({"ec2": 9}, resource="other"), services({"ec2": 9}, account=LAB))})
+
+
 def test_the_order_of_loading_does_not_hide_an_extract(desk):
     desk.deliver({"extract.csv": services({"s3": 10}, days=(1, 2, 3))})
     with pytest.raises(Refusal, match=r"full\.csv is in doubt\. .*extract\.csv looks newer"):

@@ -65,10 +65,8 @@ class Contest:
     def drops_lines(self) -> bool:
         return self.totals.rows_after < self.totals.rows_before or bool(self.vanished_services())
 
-    def only_removes(self, winner: Delivery) -> bool:
-        totals = self.totals
-        is_less = totals.positive_after < totals.positive_before and totals.rows_after == winner.rows
-        return is_less and not self.brings_a_new_amount()
+    def only_removes(self) -> bool:
+        return self.totals.positive_after < self.totals.positive_before and not self.brings_a_new_amount()
 
     def vanished_services(self) -> dict[str, Decimal]:
         """With their positive cost. Where the other side names no service, none can be missed."""
@@ -96,7 +94,11 @@ class Contest:
 
     def _share_a_purpose(self, days: str) -> bool:
         [(table, _), *_] = self._files
-        names = ["service", *(f"identity_{at}" for at in range(len(raw_tables()[table].charges.identity_sql)))]
+        names = [
+            "account",
+            "service",
+            *(f"identity_{at}" for at in range(len(raw_tables()[table].charges.identity_sql))),
+        ]
         counts = ", ".join(f"count({name}) > 0" for name in names)
         filled = self._ask(f"select {counts} from charges group by is_lost", days)
         # Only what both sides name can tell them apart.
@@ -149,7 +151,9 @@ class Contest:
                 where {days}
             )
             inner join (
-                select distinct is_lost, part_id, scope, usage_date
+                select distinct
+                    is_lost, part_id, scope, usage_date,
+                    nullif(contested.account_id, getvariable('all_accounts')) as account
                 from contested inner join slices using (source, scope, usage_date)
             ) using (part_id, scope, usage_date)
         """

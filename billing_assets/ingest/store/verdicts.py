@@ -95,7 +95,8 @@ class Verdicts:
         files = [loser for loser in losers if loser]
         changes_much = 10 * sum(each.changed_cost for each in meetings) > sum(each.positive_cost for each in meetings)
         repeats = winner is not None and winner.repeats_accounts and not all(each.repeats_accounts for each in files)
-        if not (self._counted(first) or changes_much or repeats):
+        is_late = winner is not None and any(each.sequence > winner.sequence and not each.is_compared for each in files)
+        if not (self._counted(first) or changes_much or repeats or (is_late and first.changed_cost)):
             return
         contest = self._contest(meetings)
         if not contest.totals.rows_before:
@@ -119,7 +120,12 @@ class Verdicts:
                 self._remark(winner, displacement)
             else:
                 self._doubt(meetings, Doubt(winner, files[0], displacement, cause))
-        elif self._counted(first) and contest.only_removes(winner):
+        elif is_late and contest.only_removes():
+            self.remarks[files[0].id] = (
+                f"{winner.name} looks newer and replaces {displacement}, but only leaves charges out. Use"
+                f" `billing load --replace {files[0].id}` to count the fuller one, or `billing unload` it."
+            )
+        elif self._counted(first) and contest.totals.rows_after == winner.rows and contest.only_removes():
             self._remark(winner, displacement)
 
     def _weigh_vouched_for(

@@ -26,6 +26,10 @@ gained as (
     select cell from offered semi join (from lost where reason = 'correction') using (billing_period)
 )
 
-select true as is_lost, * exclude (reason) from lost where scope is not null
-union all
-select false, * from offered semi join gained using (cell)
+select sides.*, books.account_id
+from (
+    select true as is_lost, * exclude (reason) from lost where scope is not null
+    union all
+    select false, * from offered semi join gained using (cell)
+) as sides
+inner join books using (book)

@@ -22,4 +22,3 @@ select
     bool_or(is_lost and account_id = getvariable('all_accounts'))
     and not bool_or(not is_lost and account_id = getvariable('all_accounts'))
 from contested
-inner join books using (book)
