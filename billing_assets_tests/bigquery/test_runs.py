@@ -50,6 +50,7 @@ class Story:
 @pytest.fixture(scope="module")
 def story(emulator, tmp_path_factory):
     site = cloud_site_at(tmp_path_factory.mktemp("story"), maximum_bytes_billed="1GiB")
+    site.write("home/dbt/tests/has_no_refunds.sql", "select 1 as n from {{ ref('fct_cost_daily') }} where cost_usd < 0")
     seen, clients = set(), []
 
     def deliver(name, costs):
@@ -81,6 +82,10 @@ def test_the_first_run_builds_the_bill(story):
     assert "60.00" in story.first.output
 
 
+def test_an_ordinary_dbt_test_runs_beside_our_checks(story):
+    assert "ok      has_no_refunds" in story.first.output
+
+
 def test_a_day_restated_to_nothing_is_cleared_and_no_other_is_doubled(story):
     assert story.second.costs == on_paper({1: 10, 3: 31, 4: 40})
     assert story.site.value("select sum(cost_usd) from billing_marts.fct_cost_monthly") == 81
@@ -105,7 +110,9 @@ def test_facts_are_partitioned_by_day_and_clustered(story):
 def test_googlesql_accepts_the_ddl_and_every_merge_that_dbt_sent(story, on_googlesql):
     manifest = Project.of(story.site.workspace).manifest
     created, merged = statements(story.first, "create"), statements(story.second, "merge")
-    assert set(created) == {node.name for node in manifest.tables + manifest.tests if node.materialized != "seed"}
+    assert set(created) == {
+        node.name for node in manifest.tables + manifest.tests if node.is_shipped and node.kind != "seed"
+    }
     assert set(merged) == {node.name for node in manifest.tables if node.window}
     engine = GoogleSql(on_googlesql.tables)
     for statement in [*created.values(), *merged.values()]:
