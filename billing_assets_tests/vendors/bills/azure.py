@@ -1,4 +1,4 @@
-"""Five billing accounts: both datasets, each alone, a Customer Agreement in euros, and old pay-as-you-go."""
+"""Billing accounts with both datasets, each alone, a Customer Agreement in euros, and old pay-as-you-go."""
 
 from billing_assets_tests.vendors.bills import Bill, Total
 
@@ -60,10 +60,16 @@ partnerTenantId,customerTenantId
 9700,sub-i,03/06/2026,azure-partner,USD,2,Azure,Microsoft,seller,BUYER
 """
 
+# The amortized export is of one resource group, and the actual one of its whole subscription.
+_GROUPS = "BillingAccountId,SubscriptionId,Date,ResourceGroup,Cost,BillingCurrency\n9800,sub-j,03/07/2026,Shop,10,USD\n"
+_OTHER_GROUPS = "9800,sub-j,03/07/2026,lab,20,USD\n9800,sub-j,03/07/2026,,40,USD\n"
+
 BILL = Bill(
     files={
         "actual/costs.csv": _EA + _ACTUAL,
         "amortized/costs.csv": _EA + _AMORTIZED,
+        "actual/subscription.csv": _GROUPS + _OTHER_GROUPS,
+        "amortized/shop.csv": _GROUPS.lower().replace("usd", "USD"),
         "first.csv": _EA + _ACTUAL_ALONE,
         "second.csv": _EA + _AMORTIZED_ALONE,
         "mca.csv": _MCA,
@@ -87,6 +93,7 @@ BILL = Bill(
         Total("azure", "9400", "EUR", 1, None, "-0.04", 0, "-0.04", "-0.04", "-0.05", "-0.05"),
         Total("azure", "sub-f", "USD", 1, None, "0.15", 0, "0.15", "0.15", "0.15", "0.15"),
         Total("azure", "sub-i", "USD", 1, None, 2, 0, 2, 2, 2, 2),
+        Total("azure", "sub-j", "USD", 3, None, 70, 0, 70, 70, 70, 70),
     ),
     lines={
         "/subscriptions/azure-mixed": {"payer_account_id": "9100", "pricing_model": "on_demand"},

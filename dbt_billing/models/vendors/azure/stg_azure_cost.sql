@@ -1,27 +1,15 @@
--- One row per line that counts. The actual and the amortized dataset tell of the same usage, so an account's day
--- comes from one: amortized where it has that day. Commitment purchases and refunds are only in the actual one.
+-- One row per line that counts. The actual and the amortized dataset tell of the same usage, so a resource group's
+-- day comes from one: amortized where it has that day. Commitment purchases and refunds are only in the actual one.
 with lines as (
     {{ winning_rows('azure_cost_raw') }}
-),
-
-amortized_slices as (
-    select * from {{ source('billing_raw', 'winning_slices') }}
-    where raw_table = 'azure_cost_raw' and variant = 'amortized'
-),
-
-amortized_days as (
-    select distinct
-        account_id,
-        billing_period,
-        usage_date
-    from amortized_slices
 ),
 
 amortized_periods as (
     select distinct
         billing_period,
         coalesce(payer_account_id, account_id) as payer
-    from amortized_slices
+    from {{ source('billing_raw', 'winning_slices') }}
+    where raw_table = 'azure_cost_raw' and variant = 'amortized'
 ),
 
 coded as (
@@ -35,14 +23,29 @@ coded as (
     from lines
 ),
 
-flagged as (
+grouped as (
     select
         *,
         pricing_code in ('reservation', 'savingsplan')
         or starts_with(charge_code, 'unused')
         -- Older files have no pricing model.
-        or (reservation_id is not null and (pricing_code = '' or charge_code != 'usage')) as is_committed
+        or (reservation_id is not null and (pricing_code = '' or charge_code != 'usage')) as is_committed,
+        -- An export can be of one resource group. Where a dataset names none, whole subscriptions are compared.
+        case
+            when
+                min(case when resource_group is not null then variant end) over account_day
+                != max(case when resource_group is not null then variant end) over account_day
+                then lower(resource_group)
+        end as compared_group
     from coded
+    window account_day as (partition by usage_date, account_id, billing_period)
+),
+
+flagged as (
+    select
+        *,
+        max(variant) over (partition by usage_date, account_id, billing_period, compared_group) as preferred_variant
+    from grouped
 )
 
 select
@@ -85,14 +88,8 @@ select
     lower(coalesce(flagged.reservation_id, flagged.benefit_id)) as benefit_id,
     amortized_periods.payer is not null as period_is_amortized
 from flagged
-left join amortized_days
-    on
-        flagged.account_id = amortized_days.account_id
-        and flagged.billing_period = amortized_days.billing_period
-        and flagged.usage_date = amortized_days.usage_date
 left join amortized_periods
     on flagged.payer = amortized_periods.payer and flagged.billing_period = amortized_periods.billing_period
 where
-    flagged.variant = 'amortized'
-    or amortized_days.account_id is null
+    flagged.variant = flagged.preferred_variant
     or (flagged.is_committed and flagged.charge_code in ('purchase', 'refund'))

@@ -3,6 +3,23 @@ with lines as (
     {{ winning_rows('azure_cost_raw') }}
 ),
 
+placed as (
+    select
+        *,
+        lower(coalesce(subscription_id, billing_account_id)) as account,
+        {{ month_start('coalesce(billing_period_start_date, charge_date)') }} as period
+    from lines
+),
+
+counted as (
+    select
+        *,
+        count(case when variant = 'actual' then resource_group end) over account_day > 0
+        and count(case when variant = 'amortized' then resource_group end) over account_day > 0 as both_name_groups
+    from placed
+    window account_day as (partition by usage_date, account, period)
+),
+
 compared as (
     select
         usage_date,
@@ -14,12 +31,9 @@ compared as (
             as has_commitment_price,
         reservation_id is not null as names_reservation,
         max(variant) over (
-            partition by
-                usage_date,
-                lower(coalesce(subscription_id, billing_account_id)),
-                {{ month_start('coalesce(billing_period_start_date, charge_date)') }}
+            partition by usage_date, account, period, case when both_name_groups then lower(resource_group) end
         ) = 'amortized' as day_is_amortized
-    from lines
+    from counted
 )
 
 select
