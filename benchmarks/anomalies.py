@@ -13,8 +13,10 @@ import pyarrow as pa
 from benchmarks.cost_series import DAYS, WARM_UP, Series, generate
 from billing_assets import engine
 from billing_assets.answers.compiling import Compiled, compile_sql
+from billing_assets.build.project import Project
 from billing_assets.cli.console import Amount, print_table, say
 from billing_assets.warehouse.local import duckdb_profile
+from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.settings.checks import Checks
 from billing_assets.workspace.settings.warehouse import WarehouseSettings
 
@@ -61,7 +63,8 @@ class Figures:
 
 def measure(seed: int, count: int) -> Figures:
     series = generate(seed, count)
-    compiled = compile_sql(duckdb_profile(WarehouseSettings()), FORECAST_MODELS, frozenset(DAYS), {})
+    project = Project(duckdb_profile(WarehouseSettings()), Workspace.at(), with_own_files=False)
+    compiled = compile_sql(project, FORECAST_MODELS, frozenset(DAYS), {})
     with _warehouse(series) as connection:
         found = _build(connection, compiled, ANOMALY_MODELS, DAYS[-1], "service, usage_date, kind, resource_id")
         forecasts = {

@@ -57,8 +57,8 @@ class AssetGraph:
 
     def parents(self, node: Node) -> set[Node]:
         """Where a parent is a step, its nearest shown ancestors stand in, less those that another implies."""
-        direct = {parent for parent in self.manifest.parents(node) if self._is_shown(parent)}
-        beyond = {each for step in set(self.manifest.parents(node)) - direct for each in self._shown_above(step)}
+        direct = {parent for parent in self.manifest.parents(node) if self._is_shown(parent, node)}
+        beyond = {each for step in set(self.manifest.parents(node)) - direct for each in self._shown_above(step, node)}
         implied = {above for each in direct | beyond for above in self.manifest.upstream(self.manifest.parents(each))}
         return direct | (beyond - implied)
 
@@ -71,16 +71,17 @@ class AssetGraph:
     def _feeding(self) -> set[Node]:
         return self.manifest.upstream(node for node in self.manifest.tables if node.is_daily)
 
-    def _is_shown(self, node: Node) -> bool:
-        return node.kind == "source" or node in self.tables or node in self.raw_views
+    def _is_shown(self, node: Node, reader: Node) -> bool:
+        is_asset = node in self.tables and (node.is_daily or not reader.is_daily)
+        return is_asset or node.kind == "source" or node in self.raw_views
 
-    def _shown_above(self, step: Node) -> set[Node]:
+    def _shown_above(self, step: Node, reader: Node) -> set[Node]:
         found: set[Node] = set()
         for parent in self.manifest.parents(step):
             if parent.meta.get("diagnostic"):  # the gate names it only to wait for the checks of the facts
                 found |= self.manifest.upstream([parent]).intersection(self.daily_tables)
             else:
-                found |= {parent} if self._is_shown(parent) else self._shown_above(parent)
+                found |= {parent} if self._is_shown(parent, reader) else self._shown_above(parent, reader)
         return found
 
     def _shown_on(self, tested: Node) -> Node:

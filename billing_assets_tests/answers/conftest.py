@@ -65,7 +65,7 @@ def plain_bill():
     ]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def first_run(tmp_path_factory):
     site = Site.create(tmp_path_factory.mktemp("answers"))
     site.write("in/cur.csv", as_csv(aws_bill()))
@@ -110,7 +110,7 @@ def first_run(tmp_path_factory):
     return site, site.billing("run", "in")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def built(first_run):
     """Only for tests that read."""
     return first_run[0]

@@ -87,7 +87,8 @@ def every_table(site):
     return {name: sorted(site.rows(f"from {name}"), key=repr) for (name,) in names}
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_any_history_ends_as_a_build_from_nothing(site, seed, tmp_path_factory):
     rng = random.Random(seed)
     edit_rates(site, rng, 0, months=[1, 2, 3])

@@ -24,13 +24,13 @@ def test_a_subject_is_stored_while_any_day_has_a_line_of_it(built):
     built.write(
         "b.csv", as_csv([cur_line("2026-03-02", 2, resource_id="b"), cur_line("2026-03-03", 4, resource_id="b")])
     )
-    built.billing("run", "b.csv")
+    built.billing("run", "--replace", "b.csv")
     assert built.rows(lines) == [(1, "vm", 100), (2, "b", 2), (3, "b", 4)]
 
     built.write(
         "c.csv", as_csv([cur_line("2026-03-01", 8, resource_id="b"), cur_line("2026-03-04", 16, resource_id="c")])
     )
-    built.billing("run", "c.csv")
+    built.billing("run", "--replace", "c.csv")
     assert built.rows(lines) == [(1, "b", 8), (4, "c", 16)]
     assert built.rows(stored) == [("b",), ("c",)]
 

@@ -28,25 +28,23 @@ def edit_macro(name):
 
 
 @pytest.mark.parametrize(
-    ("edit", "changes_history", "changes_others"),
+    ("edit", "expected"),
     [
-        (describe_everything, False, False),
-        (edit_sql(BUDGETS), False, True),
-        (edit_sql(FACT), True, False),
-        (edit_sql("model.dbt_billing.int_rule_matches"), True, False),
-        (edit_macro("duckdb__matches_pattern"), True, False),
-        (edit_macro("materialization_window_duckdb"), True, False),
-        (edit_macro("window_ranges"), True, False),
-        (lambda manifest: manifest["nodes"][FACT]["config"].update({"post-hook": [{"sql": "select 1"}]}), True, False),
-        (lambda manifest: manifest["nodes"]["seed.dbt_billing.service_catalogue"].update(checksum="x"), True, False),
+        (describe_everything, ""),
+        (edit_sql(BUDGETS), "others"),
+        (edit_sql(FACT), "history"),
+        (edit_sql("model.dbt_billing.int_rule_matches"), "history"),
+        (edit_macro("duckdb__matches_pattern"), "history"),
+        (edit_macro("materialization_window_duckdb"), "history"),
+        (edit_macro("window_ranges"), "history"),
+        (lambda manifest: manifest["nodes"][FACT]["config"].update({"post-hook": [{"sql": "select 1"}]}), "history"),
+        (lambda manifest: manifest["nodes"]["seed.dbt_billing.service_catalogue"].update(checksum="x"), "history"),
     ],
 )
-def test_what_an_edit_puts_out_of_date(site, edit, changes_history, changes_others):
+def test_what_an_edit_puts_out_of_date(site, edit, expected):
     before = read_inputs(site.workspace)
     document = copy.deepcopy({**before.manifest.document, "docs": {}, "disabled": {}})
     edit(document)
     after = replace(before, manifest=Manifest(document, before.manifest.variables))
-    assert (after.models != before.models, after.other_models != before.other_models) == (
-        changes_history,
-        changes_others,
-    )
+    changed = "history" if after.models != before.models else "others" * (after.other_models != before.other_models)
+    assert changed == expected

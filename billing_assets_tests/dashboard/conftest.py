@@ -30,7 +30,7 @@ class Server:
         return (self.home / "password").read_text().strip()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """Superset over the report's paper bill, in a workspace that has moved since it was built."""
     site = build_site(tmp_path_factory.mktemp("built")).copy_to(tmp_path_factory.mktemp("moved here"))
@@ -50,7 +50,7 @@ def server(tmp_path_factory):
         process.wait()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def admin(server):
     """The name and password of an admin, such as a user's own Superset has."""
     user = {"username": "admin", "password": "test-only", "firstname": "A", "lastname": "A", "email": "admin@localhost"}
