@@ -30,10 +30,7 @@ def all_definitions(workspace: Workspace) -> dg.Definitions:
     automation = dg.Definitions(schedules=schedules(graph), sensors=sensors)
     ours = dg.Definitions.merge(core_definitions(workspace, graph), pull_definitions(workspace), automation)
     path = workspace.root / OWN_DEFINITIONS
-    # The file may be the very module that is importing ours, to merge them itself.
-    if not path.is_file() or any(
-        getattr(module, "__file__", None) == str(path) for module in list(sys.modules.values())
-    ):
+    if not path.is_file() or _is_importing_ours(path):
         return ours
     try:
         merged = dg.Definitions.merge(ours, _own_definitions(path))
@@ -44,11 +41,16 @@ def all_definitions(workspace: Workspace) -> dg.Definitions:
     return merged
 
 
+def _is_importing_ours(path: Path) -> bool:
+    """The file may be a code location of its own, which merges our definitions itself."""
+    return any(frame.filename == str(path) for frame in traceback.extract_stack())
+
+
 def _own_definitions(path: Path) -> dg.Definitions:
     spec = importlib.util.spec_from_file_location("billing_workspace_definitions", path)
     assert spec is not None
     assert spec.loader is not None
-    module = importlib.util.module_from_spec(spec)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))  # so that it can import the files beside it
     spec.loader.exec_module(module)
     if not isinstance(defs := getattr(module, "defs", None), dg.Definitions):
