@@ -1,18 +1,14 @@
 """`billing dbt`: dbt's own command line, on a workspace's project and warehouse."""
 
-import json
 import shutil
 import subprocess
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from billing_assets.build.dbt_calls import GATE
-from billing_assets.build.execute import record_start, write_sources
+from billing_assets.build.execute import write_sources
 from billing_assets.build.ledger import write_ledger
 from billing_assets.build.manifest import OWN_FOLDER
-from billing_assets.build.plan import Request, make_plan
 from billing_assets.build.project import DBT_COMMAND, Project, dbt_environment
 from billing_assets.build.staleness import Staleness
 from billing_assets.ingest.store.raw_store import RawStore
@@ -21,7 +17,7 @@ from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace
 from billing_assets.workspace.lock import take_turn
 
-_WRITES = {"build", "run", "seed", "snapshot", "retry", "clone", "run-operation"}
+_WRITES = {"build", "run", "seed", "snapshot", "retry", "clone"}
 
 
 def run_dbt_by_hand(workspace: Workspace, arguments: Sequence[str], tell: Callable[[str], object]) -> int:
@@ -38,25 +34,28 @@ def run_dbt_by_hand(workspace: Workspace, arguments: Sequence[str], tell: Callab
             with _noted_in_ledger(workspace, warehouse, stale, folder) if writes else nullcontext():
                 write_sources(workspace, warehouse, stale)
                 status = _dbt(arguments, folder)
-            if writes and warehouse.holds_marts_back:
-                tell("Dashboards and `billing query` show the marts of the last `billing run`, which publishes them.")
+            if writes:
+                tell("The next `billing run` builds and checks what dbt wrote here again, and publishes it.")
             return status
     return _dbt(arguments, folder)  # a server must not hold up runs
 
 
 @contextmanager
 def _noted_in_ledger(workspace: Workspace, warehouse: Warehouse, stale: Staleness, folder: Path) -> Iterator[None]:
-    """dbt is about to see today's inputs. What they put out of date must stay so, even if they are put back."""
-    ledger, results = stale.ledger, folder / "target" / "run_results.json"
-    unpublished, started = set(ledger.unpublished), time.time()
-    record_start(stale, make_plan(stale, Request()))
-    write_ledger(workspace, warehouse, ledger)
+    """Options such as --empty and --vars can put anything in a table or view, so the next run makes each again.
+
+    Until it has ended, that is all of them.
+    """
+    ledger, manifest = stale.ledger, stale.inputs.manifest
+    write_ledger(workspace, warehouse, ledger.model_copy(update={"models": ""}))
+    shutil.rmtree(folder / "target" / "run", ignore_errors=True)
     yield
-    if results.exists() and results.stat().st_mtime > started:
-        ran = {each["unique_id"] for each in json.loads(results.read_bytes())["results"] if each["status"] != "skipped"}
-        if stale.inputs.manifest.table(GATE).id not in ran:  # so a blocked day has not reached the marts
-            ledger.unpublished = unpublished
-            write_ledger(workspace, warehouse, ledger)
+    # dbt saves each statement under target/run before it sends it.
+    sent = {path.stem for path in (folder / "target" / "run").rglob("*.*")}
+    written = {node for node in manifest.tables if node.name in sent}
+    if written.isdisjoint(manifest.history_nodes):
+        ledger.other_models |= {node.id: "" for node in written}
+        write_ledger(workspace, warehouse, ledger)
 
 
 def _install_packages(project: Project, arguments: Sequence[str]) -> int:

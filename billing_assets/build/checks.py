@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from billing_assets.build.manifest import Manifest, Node
 
+HISTORY = "history"
 FAILING_ROWS = "failing_rows"
 
 
@@ -37,12 +38,12 @@ def name_in_dagster(title: str) -> str:
 
 
 def checks_of(manifest: Manifest) -> list[Check]:
-    return [*(_from_test(test, manifest) for test in manifest.tests), history_check(manifest)]
+    return [*(_from_test(test, manifest) for test in manifest.tests), _history_check(manifest)]
 
 
-def history_check(manifest: Manifest) -> Check:
+def _history_check(manifest: Manifest) -> Check:
     return Check(
-        name="history",
+        name=HISTORY,
         title="History",
         description="Every day that is recorded as built is in the facts and marts, with its total.",
         table=manifest.table("fct_cost_daily"),

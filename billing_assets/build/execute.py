@@ -18,6 +18,7 @@ from billing_assets.ingest.store.raw_store import RawStore
 from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace
 
+CRASH = "dbt"  # stands for a node's id where dbt gave no results
 _WORST_LAST = ("success", "pass", "warn", "skipped", "fail", "error")
 _RAN = ("success", "pass", "warn", "fail")
 
@@ -53,6 +54,10 @@ class Outcome:
     def is_good(self) -> bool:
         return not self.errors and not any(check.blocks for check in self.checks)
 
+    def has_run(self, node: Node) -> bool:
+        """If dbt crashed, any node may have."""
+        return CRASH in self.results or (node.id in self.results and self.results[node.id].status != "skipped")
+
 
 def build(
     workspace: Workspace, warehouse: Warehouse, request: Request, run_dbt: RunDbt, on_plan: Callable[[Plan], object]
@@ -66,15 +71,17 @@ def build(
     if not plan.is_needed:
         return outcome
     folder = Project.of(workspace).install()
-    unpublished_before = set(ledger.unpublished)
-    record_start(stale, plan)
+    before = ledger.model_copy(deep=True)
+    _record_start(stale, plan)
     write_ledger(workspace, warehouse, ledger)
 
     write_sources(workspace, warehouse, stale)
     _run_stages(outcome, manifest, warehouse, lambda call: run_dbt(call, folder))
     _record_findings(outcome, manifest)
+    ledger.errors = outcome.errors
     if outcome.is_good:
         outcome.made = frozenset(node for node in plan.refreshed if node.is_table)
+        _drop_removed_tables(warehouse, stale)
         _publish(warehouse, plan, stale)
         _record_success(stale, plan, warehouse)
     else:
@@ -82,7 +89,10 @@ def build(
             outcome.made = frozenset(node for node in plan.refreshed if _diagnoses(node, outcome))
             warehouse.publish(manifest.marts(outcome.made), months=())
         if not outcome.may_have_written_marts:
-            ledger.unpublished = unpublished_before
+            ledger.unpublished = before.unpublished
+        # Only what dbt reached may hold rows of this failed run.
+        untouched = {node.id for node in plan.nodes - stale.edited_models if not outcome.has_run(node)}
+        ledger.other_models |= {id_: version for id_, version in before.other_models.items() if id_ in untouched}
         _record_block(stale, outcome)
     write_ledger(workspace, warehouse, ledger)
     return outcome
@@ -93,11 +103,13 @@ def write_sources(workspace: Workspace, warehouse: Warehouse, stale: Staleness) 
     warehouse.write_inputs(stale.inputs.tables)
 
 
-def record_start(stale: Staleness, plan: Plan) -> None:
+def _record_start(stale: Staleness, plan: Plan) -> None:
     """From here on, a crash leaves all that the plan touches out of date, even if its inputs are put back."""
     ledger, edited = stale.ledger, {node.name for node in stale.edited_configuration}
-    ledger.other_models |= {node.id: "" for node in stale.edited_models}
+    incremental = {node for node in plan.nodes - stale.inputs.manifest.history_nodes if node.keeps_rows}
+    ledger.other_models |= {node.id: "" for node in stale.edited_models | incremental}
     ledger.configuration = {name: version for name, version in ledger.configuration.items() if name not in edited}
+    ledger.own_tables |= stale.own_tables
     ledger.attempted |= {day: day in plan.raw_days for day in plan.days}
     ledger.unpublished |= plan.days
     if plan.from_nothing:
@@ -120,15 +132,12 @@ def _run_stages(
             if any(result.status == "error" for result in ran.values()):
                 break
 
-    def has_run(node: Node) -> bool:
-        return node.id in results and results[node.id].status != "skipped"
-
     gate = manifest.table(GATE)
-    outcome.may_have_written_marts = gate not in plan.nodes or has_run(gate) or "dbt" in results
+    outcome.may_have_written_marts = gate not in plan.nodes or outcome.has_run(gate)
     outcome.checks = [CheckResult(check, list(found)) for check, found in findings.items()]
     outcome.errors = [result.message for result in results.values() if result.status == "error"]
     if outcome.is_good:
-        outcome.errors = [f"{node.name} did not run." for node in sorted(plan.nodes) if not has_run(node)]
+        outcome.errors = [f"{node.name} did not run." for node in sorted(plan.nodes) if not outcome.has_run(node)]
 
 
 def _findings_of(ran: Mapping[str, NodeResult], manifest: Manifest, warehouse: Warehouse) -> dict[Check, list[Finding]]:
@@ -145,6 +154,12 @@ def _diagnoses(node: Node, outcome: Outcome) -> bool:
     """Whether it is one of the marts that explain a block, and has this run's rows."""
     is_made = node not in outcome.plan.nodes or outcome.results.get(node.id, NodeResult("", "")).status == "success"
     return bool(node.meta.get("diagnostic")) and is_made
+
+
+def _drop_removed_tables(warehouse: Warehouse, stale: Staleness) -> None:
+    """dbt would leave the table of a model that was removed or renamed, with numbers that nothing updates."""
+    for dataset, name in sorted(stale.removed_tables):
+        warehouse.drop(dataset, name)
 
 
 def _publish(warehouse: Warehouse, plan: Plan, stale: Staleness) -> None:
@@ -178,6 +193,7 @@ def _record_success(stale: Staleness, plan: Plan, warehouse: Warehouse) -> None:
     ledger.warehouse_stamp = history.change_stamp(warehouse, inputs.manifest)
     ledger.unpublished.clear()
     ledger.models, ledger.other_models, ledger.configuration = inputs.models, inputs.other_models, inputs.configuration
+    ledger.own_tables = stale.own_tables
     ledger.blocked_whatever_the_days = ""
 
 

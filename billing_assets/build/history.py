@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from datetime import date
 from decimal import Decimal
 
-from billing_assets.build.checks import history_check
+from billing_assets.build.checks import HISTORY
 from billing_assets.build.days import sql_filter
 from billing_assets.build.findings import Finding
 from billing_assets.build.ledger import Ledger, read_ledger, write_ledger
@@ -32,7 +32,7 @@ _WITHOUT_COST = ("int_raw_totals", "int_attribution_decisions", "cost_reconcilia
 def check(workspace: Workspace, warehouse: Warehouse, *, trust_stamp: bool = True) -> list[Finding]:
     """Put the days that were lost out of date, so that the next build takes them. The caller holds the lock."""
     ledger, manifest = read_ledger(workspace, warehouse), Project.of(workspace).manifest
-    before, name = ledger.model_copy(deep=True), history_check(manifest).name
+    before = ledger.model_copy(deep=True)
     found = audit(ledger, manifest, warehouse, trust_stamp=trust_stamp)
     lost = {finding.usage_date for finding in found if finding.usage_date}
     ledger.attempted |= dict.fromkeys(lost, True)
@@ -41,7 +41,7 @@ def check(workspace: Workspace, warehouse: Warehouse, *, trust_stamp: bool = Tru
         ledger.models = ""
     # A finding stands until a check comes after the build that mended it.
     if found or not (ledger.unpublished or (ledger.built and not ledger.models)):
-        ledger.findings[name] = found
+        ledger.findings[HISTORY] = found
     if ledger != before:
         write_ledger(workspace, warehouse, ledger)
     return found

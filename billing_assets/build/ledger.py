@@ -33,6 +33,10 @@ class Ledger(BaseModel):
     """The inputs with which a check blocked each day. A sensor leaves the day alone until they change."""
     blocked_whatever_the_days: str = ""
     """The same for a block that every run would meet."""
+    own_tables: set[tuple[str, str]] = set()
+    """The dataset and name of each table that was built from the workspace's dbt/ folder."""
+    errors: list[str] = []
+    """What dbt said, if the last run met an error."""
     findings: dict[str, list[Finding]] = {}
     """By check."""
 

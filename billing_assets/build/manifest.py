@@ -68,6 +68,11 @@ class Node:
         return self.materialized in ("view", "seed")
 
     @property
+    def keeps_rows(self) -> bool:
+        """Whether building it keeps anything of the table that is there, unless dbt is told --full-refresh."""
+        return self.is_table and self.materialized not in ("view", "table")
+
+    @property
     def is_shipped(self) -> bool:
         is_own = self.properties["original_file_path"].startswith(f"{OWN_FOLDER}/")
         return self.properties["package_name"] == _SHIPPED_PACKAGE and not is_own

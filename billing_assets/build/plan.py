@@ -50,15 +50,21 @@ def make_plan(stale: Staleness, request: Request) -> Plan:
         return manifest.goes_by_days(node) and _runs(node) and not (raw_days if node.reads_raw else days)
 
     edited = manifest.downstream(stale.edited_models)
-    changed = chosen | edited | stale.edited_configuration
+    # After damage, the views and small tables that the days are built through are in doubt too.
+    suspect = {node for node in manifest.tables if not node.window} if stale.was_damaged else set()
+    changed = chosen | edited | suspect | stale.edited_configuration
     if not days.isdisjoint(stale.days):
         changed |= {node for node in manifest.tables if node.window}
     if reasons:  # the user's own tables may read more than we know of
         changed |= {node for node in manifest.tables if not node.is_shipped and not node.is_fixed}
     refreshed = manifest.downstream((node for node in changed if not has_no_days(node)), but=has_no_days)
     refreshed = set(filter(_runs, refreshed))
-    nodes = {node for node in refreshed if not node.is_fixed or node in chosen or node in edited}
-    keeps_state = any(node.is_table and node.materialized not in ("view", "table") for node in edited)
+    nodes = {node for node in refreshed if not node.is_fixed or node in chosen | edited | suspect}
+    if not days.isdisjoint(stale.days):  # owners are decided from these, and they cost next to nothing
+        nodes |= {
+            node for node in manifest.tables if node.name.startswith("dim_") and node.is_daily and not node.is_fixed
+        }
+    keeps_state = any(node.keeps_rows for node in edited)
     anew = nodes & edited if keeps_state else set()
     return Plan(days, raw_days, frozenset(nodes), frozenset(refreshed), frozenset(anew), False, reasons)
 

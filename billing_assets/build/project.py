@@ -120,7 +120,7 @@ class Project:
         return {
             **{path.relative_to(root): path.read_bytes() for path in shipped},
             **self._own_files,
-            **({Path("packages.yml"): packages} if packages else {}),
+            **({Path("packages.yml"): self._anchored(packages)} if packages else {}),
             Path(_SETTINGS): yaml.safe_dump(self._settings, sort_keys=False).encode(),
             Path("profiles.yml"): json.dumps(profiles, indent=2).encode(),
         }
@@ -144,6 +144,14 @@ class Project:
         for name, content in sorted(self._files.items()):
             summed.update(os.fsencode(name) + hashlib.sha256(content).digest())
         return summed.hexdigest()[:16]
+
+    def _anchored(self, packages: bytes) -> bytes:
+        """A local package's path starts at the workspace's dbt/ folder, and not at the copy that dbt runs in."""
+        listed = _read_settings(Path(OWN_FOLDER, "packages.yml"), packages)
+        for package in listed.get("packages") or ():
+            if isinstance(package, dict) and "local" in package:
+                package["local"] = str(self.workspace.root / OWN_FOLDER / str(package["local"]))
+        return yaml.safe_dump(listed).encode()
 
     def _cache_folder(self) -> Path:
         """Workspaces share the shipped project's parse, where the user has a cache folder to keep it in."""

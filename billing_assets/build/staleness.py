@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from billing_assets.build.checks import HISTORY
 from billing_assets.build.inputs import DELIVERIES, READS_RAW, Inputs, digest, read_inputs
 from billing_assets.build.ledger import Ledger, read_ledger
 from billing_assets.build.manifest import Node
@@ -54,8 +55,21 @@ class Staleness:
         return {nodes[id_] for id_, version in self.inputs.other_models.items() if made.get(id_) != version}
 
     @property
+    def own_tables(self) -> set[tuple[str, str]]:
+        return {(node.dataset, node.table_name) for node in self.inputs.manifest.tables if not node.is_shipped}
+
+    @property
+    def removed_tables(self) -> set[tuple[str, str]]:
+        return self.ledger.own_tables - {(node.dataset, node.table_name) for node in self.inputs.manifest.tables}
+
+    @property
     def has_removed_models(self) -> bool:
-        return not self.ledger.other_models.keys() <= self.inputs.other_models.keys()
+        return bool(self.removed_tables or self.ledger.other_models.keys() - self.inputs.other_models.keys())
+
+    @property
+    def was_damaged(self) -> bool:
+        """Whether the History check has found days that are not built again yet."""
+        return bool(self.ledger.findings.get(HISTORY) and self.ledger.unpublished)
 
     @property
     def has_edits(self) -> bool:

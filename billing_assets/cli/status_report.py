@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
+from textwrap import indent
 
 from billing_assets.build import days, history
+from billing_assets.build.ledger import read_ledger
 from billing_assets.build.staleness import UNFINISHED, Staleness
 from billing_assets.cli.console import print_table, say
 from billing_assets.cli.load_report import counted, describe
@@ -48,6 +50,9 @@ def print_status(workspace: Workspace) -> None:
     _print_reasons(stale, needs_run)
     needs_run |= _print_changed_tables(workspace)
     _print_checks(workspace)
+    if errors := read_ledger(workspace, open_warehouse(workspace)).errors:
+        say("\nThe last run met an error")
+        say(indent("\n".join(errors), "  "))
     if unsent := Outbox(workspace).unsent():
         say(f"\n{counted(len(unsent), 'alert')} not sent yet")
         for error in dict.fromkeys(f"{item.channel}: {item.error}" for item in unsent if item.error):

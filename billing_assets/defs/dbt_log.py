@@ -8,7 +8,7 @@ from pathlib import Path
 import dagster as dg
 
 from billing_assets.build.dbt_calls import DbtCall
-from billing_assets.build.execute import NodeResult
+from billing_assets.build.execute import CRASH, NodeResult
 from billing_assets.defs.dagster_internals import start_dbt
 
 progress = logging.getLogger("billing.progress")  # for the command line
@@ -36,7 +36,7 @@ def run_dbt(context: dg.AssetExecutionContext, call: DbtCall, folder: Path) -> d
     context.log.debug(printed.getvalue())
     if not results_file.exists():
         last_lines = printed.getvalue().splitlines()[-5:]
-        return {"dbt": NodeResult("error", "\n".join([f"dbt ended with status {status}.", *last_lines]))}
+        return {CRASH: NodeResult("error", "\n".join([f"dbt ended with status {status}.", *last_lines]))}
     return {
         result["unique_id"]: NodeResult(
             result["status"],

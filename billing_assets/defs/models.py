@@ -101,7 +101,10 @@ def _request(
         days |= frozenset(every_day(date.fromisoformat(config.first_day), date.fromisoformat(config.last_day)))
     if not days and any(node.is_daily for node in selected):
         return Request()
-    if not config.rebuild and not context.run.parent_run_id:  # whoever re-executes a run wants its work done again
+    # A backfill's first run has its days. If they changed nothing, a second follows for the tables that have none.
+    follows_backfill = not days and "dagster/backfill" in context.run.tags
+    # Whoever re-executes a run wants its work done again.
+    if follows_backfill or not (config.rebuild or context.run.parent_run_id):
         return Request(days)
     tests = (graph.checks[key].test for key in context.selected_asset_check_keys)
     return Request(days, selected | {test for test in tests if test}, up_to_date_too=True)
@@ -126,7 +129,7 @@ def _failure(outcome: Outcome, warehouse: Warehouse) -> str:
     causes = [f"{result.title} blocked the run. {message}" for result in blocking for message in result.messages()]
     if len(causes) > _MOST_CAUSES:
         causes[_MOST_CAUSES:] = ["And more: see `billing status`."]
-    marts = "The marts keep their last good numbers."
+    marts = "The marts keep their last good numbers for the days of that run."
     if not warehouse.holds_marts_back and outcome.may_have_written_marts:
         marts = "Some marts may already hold this run's days. Do not rely on those days until a run succeeds."
     return "\n".join([*outcome.errors, *causes, marts])

@@ -72,6 +72,10 @@ class Warehouse(ABC):
         """Replace these small tables of billing_raw."""
 
     @abstractmethod
+    def drop(self, dataset: str, name: str) -> None:
+        """Remove this table or view, if it is there."""
+
+    @abstractmethod
     def dbt_profile(self) -> dict[str, Any]:
         """The output of dbt's profile. Relative paths start at the workspace's state/dbt."""
 

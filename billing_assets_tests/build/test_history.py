@@ -14,6 +14,7 @@ TOTALS = " union ".join(
 
 def tamper(site, sql):
     with duckdb.connect(site.workspace.state_dir / "warehouse" / "billing.duckdb") as connection:
+        connection.execute("set file_search_path = ?", [str(site.workspace.state_dir)])
         connection.execute(sql)
 
 
@@ -52,13 +53,20 @@ def test_a_lost_day_shows_in_status_and_the_next_run_builds_it_beside_its_own(bu
     assert "History" not in built.billing("run").stdout
 
 
-def test_dbt_by_hand_builds_all_days_and_its_edits_do_not_outlive_their_undoing(built):
+def test_a_lost_day_is_not_built_again_through_an_emptied_view_or_dim(built):
     built.configure("dim_cost_allocation_rules.csv", "r,1,aws,resource_id,vm,,web,,,")
-    built.billing(
-        "dbt", "build", "--full-refresh", "--select", "+int_cost_daily", "--exclude-resource-type", "unit_test"
+    built.billing("run")
+    tamper(
+        built,
+        """delete from billing_attrib.dim_cost_allocation_rules; delete from billing_marts.fct_cost_daily;
+        create or replace view billing_norm.int_aws_cost as from billing_norm.int_plain_cost;
+        create or replace view billing_norm.stg_aws_totals as from billing_norm.stg_plain_totals""",
     )
-    by_app = "select app, sum(cost_usd) from billing_attrib.int_cost_daily group by app"
-    assert built.rows(by_app) == [("web", 700)]
+    built.billing("run")
+    assert built.rows("select app, sum(cost_usd) from billing_marts.fct_cost_daily group by app") == [("web", 700)]
 
-    built.configure("dim_cost_allocation_rules.csv")
-    assert "Out of date: 3 days" in built.billing("status").stdout
+
+def test_dbt_by_hand_builds_all_days_and_the_next_run_does_not_trust_what_it_wrote(built):
+    built.billing("dbt", "run", "--full-refresh", "--select", "int_cost_daily")
+    assert built.value("select sum(cost_usd) from billing_attrib.int_cost_daily") == 700
+    assert "2026-03-01 to 2026-03-03: the models changed" in built.billing("status").stdout

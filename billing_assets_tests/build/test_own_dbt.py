@@ -18,6 +18,15 @@ OWN_FILES = {
         group by team
     """,
     "models/cost_by_team.yml": "models: [{name: cost_by_team, columns: [{name: team, data_tests: [not_null]}]}]",
+    "models/appended.sql": """
+        {{ config(materialized='incremental') }}
+        select usage_date, cost_usd from {{ ref('fct_cost_daily') }}
+        {% if is_incremental() %} where usage_date > (select max(usage_date) from {{ this }}) {% endif %}
+    """,
+    "models/by_day.sql": """
+        {{ replace_window() }}
+        select usage_date, cost_usd from {{ ref('fct_cost_daily') }} where {{ partition_filter() }}
+    """,
     "dbt_project.yml": """
         vars: {factor: 2}
         models:
@@ -60,21 +69,50 @@ def test_they_show_in_lineage(original):
     assert [key.name for key in model.check_keys] == ["not_null_cost_by_team_team"]
 
 
-def test_a_failing_test_blocks_until_the_seed_is_mended(extended):
+def test_a_failing_test_blocks_until_it_is_mended_and_its_rows_are_never_published(extended):
     extended.write("b.csv", as_csv([cur_line("2026-03-02", 5, tags={"app": "api"})]))
     said = extended.billing("run", "b.csv", expect=1).stdout
     assert "BLOCKED not_null_cost_by_team_team\n            1 row(s) of cost_by_team fail it." in said
     assert extended.value("select sum(cost_usd) from billing_marts.fct_cost_daily") == 30
 
     extended.write("home/dbt/seeds/teams.csv", "app,team,lead\nweb,shop,Ada\napi,shop,Ada\n")
-    assert "Building 1 day: 2026-03-02" in extended.billing("run").output
-    assert extended.rows(CHARGED) == [("shop", 70)]
+    extended.write("c.csv", as_csv([cur_line("2026-03-02", 6, tags={"app": "api"})]))
+    assert "Building 1 day: 2026-03-02" in extended.billing("run", "c.csv").output
+    assert extended.rows(CHARGED) == [("shop", 72)]
+    assert [extended.value(f"select sum(cost_usd) from billing_marts.{name}") for name in ("appended", "by_day")] == [
+        36,
+        36,
+    ]
 
 
-def test_an_edit_of_ones_own_model_rebuilds_no_day(extended):
+def test_an_edit_rebuilds_no_day_and_a_removed_model_is_dropped(extended):
+    (extended.home / "dbt" / "models" / "appended.sql").unlink()
     extended.write("home/dbt/macros/doubled.sql", "{% macro doubled(amount) %}{{ amount }} * 3{% endmacro %}")
     assert "No day needed building" in extended.billing("run").stdout
     assert extended.rows(CHARGED) == [("shop", 90)]
+    extended.billing("query", "from billing_marts.appended", expect=2)
+
+
+@pytest.mark.slow
+def test_status_names_a_model_that_broke_and_dbt_by_hand_on_it_leaves_the_days_alone(extended):
+    extended.write("home/dbt/models/slip.sql", "select nope from {{ ref('fct_cost_daily') }}")
+    extended.billing("run", expect=1)
+    assert "dbt/models/slip.sql" in extended.billing("status").stdout.partition("The last run met an error")[2]
+    extended.billing("dbt", "run", "--empty", "--select", "cost_by_team")
+    (extended.home / "dbt" / "models" / "slip.sql").unlink()
+    assert "No day needed building" in extended.billing("run").stdout
+    assert extended.rows(CHARGED) == [("shop", 60)]
+
+
+@pytest.mark.slow
+def test_a_local_package_is_installed_into_the_workspace(site):
+    site.write("home/dbt/helpers/dbt_project.yml", "name: helpers")
+    site.write("home/dbt/helpers/macros/one.sql", "{% macro one() %}1{% endmacro %}")
+    site.write("home/dbt/packages.yml", "packages: [{local: helpers}]")
+    site.write("home/dbt/models/uses.sql", "select {{ helpers.one() }} as n")
+    site.billing("dbt", "deps")
+    site.billing("run")
+    assert site.value("select n from billing_marts.uses") == 1
 
 
 def test_a_project_that_dbt_cannot_parse_is_refused_by_file_and_the_definitions_still_load(extended):

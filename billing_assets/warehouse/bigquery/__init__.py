@@ -134,6 +134,10 @@ class BigQueryWarehouse(Warehouse):
         with self.session() as session:
             _replace(session, tables)
 
+    def drop(self, dataset: str, name: str) -> None:
+        with self.session() as session:
+            session.client.delete_table(f"{self.target.project}.{dataset}.{name}", not_found_ok=True)
+
     def dbt_profile(self) -> dict[str, Any]:
         return self.target.dbt_profile(signs_in=not is_emulated())
 

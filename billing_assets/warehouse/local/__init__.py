@@ -64,6 +64,13 @@ class DuckDBWarehouse(Warehouse):
                 connection.register("incoming", table)
                 connection.execute(f"create or replace table {RAW}.{name} as from incoming")
 
+    def drop(self, dataset: str, name: str) -> None:
+        kinds = "select table_type from information_schema.tables where table_schema = ? and table_name = ?"
+        with self._transaction() as connection:
+            for (kind,) in connection.execute(kinds, [dataset, name]).fetchall():
+                table = ".".join(map(engine.identifier, (dataset, name)))
+                connection.execute(f"drop {'view' if kind == 'VIEW' else 'table'} {table}")
+
     def dbt_profile(self) -> dict[str, Any]:
         return duckdb_profile(self.workspace.settings.warehouse)
 
