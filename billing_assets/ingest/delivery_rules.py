@@ -28,6 +28,7 @@ class Charges:
     service_sql: str = "null"
     # With the day and the service, what a charge is for. These stay the same when its amount is restated.
     identity_sql: tuple[str, ...] = ()
+    tags_sql: str = "null"  # extracts may be cut by them, though some vendors restate them too
 
     @property
     def net_cost_sql(self) -> str:

@@ -38,7 +38,8 @@ def test_a_restatement_that_lowers_charges_is_not_in_doubt_and_says_what_it_disp
     [displaced], [month] = report.displacements, report.moved
     assert (displaced.names, displaced.before, displaced.after) == ((f"{desk.root}/full.csv",), 320, 160)
     assert str(month) == "aws, 2026-03: 320.00 USD before, 240.00 after"
-    assert desk.warnings() == []
+    [warning] = desk.warnings()  # a resource worth over a tenth is gone too
+    assert "320.00 USD before, 160.00 after" in warning
 
 
 def test_a_file_that_only_removes_a_little_counts_and_warns(desk):

@@ -77,9 +77,16 @@ class Admission:
         if delivery.is_kept and self.terms.ruling and (delivery.waits or self.overrules):
             members = tuple(replace(member, sequence=self.sequence) for member in delivery.members)
             ruled = replace(delivery, ruling=self.terms.ruling, sequence=self.sequence, members=members, remark=None)
+            ruled = replace(ruled, is_ruled_by_name=self.overrules)
             export = None if delivery.state is State.REPLACED else delivery.export
-            beside = () if self.terms.ruling is Ruling.REPLACE else delivery.beside
-            self.change.put(replace(ruled, state=State.SUPERSEDED, is_compared=False, export=export, beside=beside))
+            self.change.put(replace(ruled, state=State.SUPERSEDED, is_compared=False, export=export))
+            if self.terms.ruling is Ruling.REPLACE:
+                self._stop_adding(delivery.id)
+
+    def _stop_adding(self, id_: str) -> None:
+        """Both sides remember that they add up."""
+        for each in self.change.catalog.kept():
+            self.change.put(replace(each, beside=tuple(other for other in each.beside if id_ not in (each.id, other))))
 
     def _admit(self, offer: Offer) -> tuple[Delivery, bool]:
         delivery = self._outline(offer)
@@ -120,6 +127,7 @@ class Admission:
             is_latest_run=manifest.is_current if manifest else offer.series is not None,
             series=offer.series,
             ruling=terms.ruling,
+            is_ruled_by_name=self.overrules,
         )
         return replace(outline, content=content_of(outline))
 

@@ -26,8 +26,19 @@ class Totals:
     positive_after: Decimal
     rows_before: int
     rows_after: int
-    thins_every_day: bool
+    paid_days: int
+    thinner_days: int
+    empties_last_day: bool
+    drops_a_division: bool
     names_fewer_accounts: bool  # rows for all accounts give way to rows for some
+
+    @property
+    def thins_every_day(self) -> bool:
+        return self.thinner_days == self.paid_days > 1
+
+    @property
+    def thins_most_days(self) -> bool:
+        return self.thinner_days > max(1, self.paid_days // 2)
 
     @property
     def loses_a_tenth(self) -> bool:
@@ -80,29 +91,67 @@ class Contest:
         side = "select usage_date, round(cost, 6) from charges where"
         return bool(self._ask(f"{side} not is_lost except all {side} is_lost limit 1"))
 
-    def repeats_amounts(self) -> bool:
-        return self._shares_over_half("(usage_date, round(cost, 6))", where="cost <> 0")
+    def drops_a_whole_kind(self) -> bool:
+        """A service, or a division such as a resource group."""
+        return self.totals.thinner_days > 0 and (self.totals.drops_a_division or bool(self.vanished_services()))
+
+    def drops_a_tenth(self) -> bool:
+        """In charges that are gone, as against charges that are lower."""
+        return self.totals.loses_a_tenth and 10 * self._unmatched(self._purpose())[0] > self.totals.positive_before
+
+    def each_lacks_charges(self) -> bool:
+        """Whether each side has paid charges that the other has not. A copy that only lost its tags has none."""
+        key = self._purpose()
+        return all(self._unmatched(f"{key}, tags" if self.brings_a_new_amount() else key))
+
+    def repeats_amounts(self, days: str = "true") -> bool:
+        return self._shares_over_half("(usage_date, round(cost, 6))", where=f"cost <> 0 and {days}")
+
+    def repeats_finished_days(self) -> bool:
+        """The last day may have been unfinished at the first download."""
+        return self.repeats_amounts(f"usage_date < {literal(self.totals.last_day)}")
+
+    def repeats_charges(self) -> bool:
+        return self._shares_over_half(f"{self._purpose()}, round(cost, 6)", where="cost <> 0")
 
     def are_versions(self) -> bool:
         return self._shares_over_half("row_hash")
 
-    def are_strangers(self) -> bool:
+    def are_for_the_same_things(self) -> bool:
+        """Over half of the charges are, whatever their amounts."""
+        return self._shares_over_half(self._purpose(by_tags=True), where="cost <> 0")
+
+    def are_strangers(self, *, by_tags: bool = False) -> bool:
         """Whether no charge on one side is for the same thing as one on the other, whatever their amounts."""
         # Versions of a bill have something in common on any day, so the first day settles nearly every case.
         first_day = f"usage_date = {literal(self.totals.first_day)}"
-        return not (self._share_a_purpose(first_day) or self._share_a_purpose("true"))
+        return not any(self._share_a_purpose(days, by_tags=by_tags) for days in (first_day, "true"))
 
-    def _share_a_purpose(self, days: str) -> bool:
+    def _purpose(self, days: str = "true", *, by_tags: bool = False) -> str:
+        """The columns that say what a charge is for. Only what both sides name can tell them apart."""
         [(table, _), *_] = self._files
-        names = [
-            "account",
-            "service",
-            *(f"identity_{at}" for at in range(len(raw_tables()[table].charges.identity_sql))),
-        ]
+        identity = [f"identity_{at}" for at in range(len(raw_tables()[table].charges.identity_sql))]
+        names = ["account", "service", *identity, *(["tags"] if by_tags else [])]
         counts = ", ".join(f"count({name}) > 0" for name in names)
         filled = self._ask(f"select {counts} from charges group by is_lost", days)
-        # Only what both sides name can tell them apart.
-        key = ", ".join(["usage_date", *(f"lower({name})" for name, *sides in zip(names, *filled) if all(sides))])  # noqa: B905
+        return ", ".join(["usage_date", *(f"lower({name})" for name, *sides in zip(names, *filled) if all(sides))])  # noqa: B905
+
+    def _unmatched(self, key: str) -> tuple[Decimal, Decimal]:
+        """The positive cost of the rows that only the losing side has, and of those that only the other has."""
+        query = f"""
+            select coalesce(sum(greatest(fall, 0)) filter (fewer > 0), 0),
+                coalesce(sum(greatest(-fall, 0)) filter (fewer < 0), 0)
+            from (
+                select sum(if(is_lost, 1, -1)) as fewer, sum(if(is_lost, 1, -1) * greatest(cost, 0)) as fall
+                from charges
+                group by {key}
+            )
+        """
+        [(lost, gained)] = self._ask(query)
+        return lost, gained
+
+    def _share_a_purpose(self, days: str, *, by_tags: bool) -> bool:
+        key = self._purpose(days, by_tags=by_tags)
         paid = f"from charges group by hash({key}) having bool_or(is_lost) and bool_or(not is_lost)"
         # Free lines prove little, unless there are no others.
         free = "true" if not self.totals.positive_before else "bool_or(cost <> 0)"
@@ -146,7 +195,7 @@ class Contest:
             from (
                 select
                     part_id, scope, usage_date, row_hash, ({charges.net_cost_sql})::decimal(38, 9) as cost,
-                    ({charges.service_sql})::varchar as service{identity}
+                    ({charges.service_sql})::varchar as service, ({charges.tags_sql})::varchar as tags{identity}
                 from read_parquet([{files}], hive_partitioning = false)
                 where {days}
             )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from billing_assets.ingest.store.contest import Contest
 from billing_assets.ingest.store.records import Delivery
 from billing_assets.ingest.store.report import Displacement, listed
+from billing_assets.ingest.vendors import raw_tables
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ def causes_of_doubt(contest: Contest, winner: Delivery, losers: list[Delivery]) 
     # An older bill that is loaded late may well be far larger: it was the winner that corrected it.
     if totals.loses_nine_tenths and losers[0].sequence <= winner.sequence:
         yield "nine tenths of the cost would go"
+    if not totals.rows_after and raw_tables()[winner.table].rules.is_typed:
+        yield "it has nothing for those days"
     if totals.loses_a_tenth:
         if totals.names_fewer_accounts:
             yield "it holds only some of the accounts"
@@ -55,6 +58,8 @@ def causes_of_doubt(contest: Contest, winner: Delivery, losers: list[Delivery]) 
         has_new_days = winner.rows > totals.rows_after and not totals.thins_every_day
         if not has_new_days and not contest.brings_a_new_amount():
             yield "it brings no new or changed charge for those days"
+        if totals.thins_most_days and contest.drops_a_tenth() and contest.repeats_finished_days():
+            yield "it leaves out charges worth over a tenth, and repeats the rest"
     is_one_line_renamed = totals.rows_before == 1 and totals.before == totals.after
     if not is_one_line_renamed and totals.rows_after and contest.are_strangers():
         yield "they have no charge in common"

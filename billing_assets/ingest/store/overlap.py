@@ -13,6 +13,13 @@ def share_a_bill(change: Change, some: list[str], others: list[str], *, by_accou
     return bool(change.run_sql("shared_bills", by_account=by_account, **files).fetchall())
 
 
+def share_a_slice(change: Change, some: list[str], others: list[str]) -> bool:
+    """Whether both sets have rows of one scope and day."""
+    side = "select scope, usage_date from read_parquet({}, hive_partitioning = false)"
+    query = f"{side.format('$some')} intersect {side.format('$others')} limit 1"
+    return bool(change.engine.execute(query, _files(change, slices_file, some=some, others=others)).fetchall())
+
+
 def is_another_extract(change: Change, other: str, old: list[str], new: list[str]) -> bool:
     """Whether shards that changed from `old` to `new` no longer fit the shard `other`."""
     files = _files(change, slices_file, other=[other], old=old, new=new)

@@ -21,6 +21,9 @@ _MONTH_NAME = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 )
 _DATE = rf"{_YEAR}[-_.]?{_MONTH}[-_.]?{_DAY}"
+_GUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# Spark puts its job's id between the numbers of the task and of the task's file.
+_SPARK = re.compile(rf"^part-(?P<task>\d{{5}})-(?P<job>{_GUID})[-.]c(?P<file>\d{{3}})")
 _NO_PART_NUMBER = re.compile(
     r"(?<![0-9])("
     + "|".join(
@@ -33,7 +36,7 @@ _NO_PART_NUMBER = re.compile(
             rf"{_DATE}[-_t ](\d\d[-_.]\d\d([-_.]\d\d)?|(?!000)\d{{4}}(\d\d)?)",  # with a time of day
         )
     )
-    + r")$|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
+    + f")$|{_GUID}$"
 )
 _MOST_MISSING = 1000
 
@@ -47,7 +50,7 @@ class PartName:
 
 def part_name(file_name: str) -> PartName | None:
     """None for a file that is not named as a part. A date or a GUID is no part number."""
-    name = file_name.lower()
+    name = _SPARK.sub(r"\g<job>-part-\g<task>-\g<file>", file_name.lower())
     base = _SUFFIXES.sub("", name)
     for numbering in _NUMBERINGS:
         if found := numbering.fullmatch(base):

@@ -78,6 +78,7 @@ class Part:
     last_day: date | None = None
     variant: str | None = None
     row_digest: int = 0  # the same for the same rows in any order. Line ids count too.
+    doubled_days: tuple[date, ...] = ()  # it has each of their rows twice, which is too many for chance
     page_of: Request | None = None
     lacks: tuple[str, ...] = ()  # for each column that changes money and that the file lacks, what follows from that
     file_name: str = ""  # what the original was called
@@ -124,6 +125,7 @@ class Delivery:
     fingerprint: str = ""  # of its rows. It outlasts them, as do those of its parts.
     part_fingerprints: tuple[str, ...] = ()
     ruling: Ruling | None = None
+    is_ruled_by_name: bool = False  # else the ruling was for a whole folder
     # What comparing it with the others has shown.
     is_compared: bool = False
     beside: tuple[str, ...] = ()  # the deliveries that it adds to, though they have the same accounts and days

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from billing_assets.ingest.store.change import Change
+from billing_assets.ingest.store.overlap import share_a_slice
 from billing_assets.ingest.store.pages import join_pages, missing_pages
 from billing_assets.ingest.store.records import Delivery, Ruling, State
 from billing_assets.ingest.store.versions_among_parts import missing_parts, separate_versions
@@ -27,13 +28,17 @@ def regroup(change: Change) -> None:
 
 
 def _edited_file(change: Change, delivery: Delivery) -> str:
-    """It stays the same where the file moved with the workspace, or was loaded at its new place before the edit."""
+    """It stays the same where the file moved with the workspace, or was loaded at its new place before the edit.
+
+    Of two equal files either may be the original, so an edit of either corrects it, unless it keeps no charge.
+    """
     location, committed = delivery.members[0].location, change.committed
     last = committed.sources.get(location)
     earlier = committed.deliveries.get(last.delivery or "") if last else None
     if earlier and earlier.edited_file and earlier.is_kept and earlier.series == delivery.series:
         was_at = earlier.members[0].location
-        if was_at == location or not Path(was_at).exists():
+        old, new = ([member.part for member in each.members] for each in (earlier, delivery))
+        if was_at == location or not Path(was_at).exists() or share_a_slice(change, old, new):
             return earlier.edited_file
     return (delivery.series or location).replace(f"{change.home.resolve()}/", "", 1)
 

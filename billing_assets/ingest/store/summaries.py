@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from datetime import date
 
 from billing_assets.engine import identifier, literal
 from billing_assets.ingest.raw_table import RawTable
 from billing_assets.ingest.store.change import Change, read_sql
 from billing_assets.ingest.store.folder import rows_file, slices_file
 from billing_assets.ingest.store.records import Part, Request
+
+_FEWEST_DOUBLED_ROWS = 6
 
 
 def summarise(change: Change, table: RawTable, part: Part) -> Part:
@@ -22,7 +25,19 @@ def summarise(change: Change, table: RawTable, part: Part) -> Part:
     ).fetchall()
     variant = first_variant(table, variants or ())
     part = replace(part, rows=row_count or 0, first_day=first_day, last_day=last_day, variant=variant)
+    part = replace(part, doubled_days=_doubled_days(change, rows))
     return _with_facts_of_the_file(change, table, part, rows)
+
+
+def _doubled_days(change: Change, rows: str) -> tuple[date, ...]:
+    """Hashes that come in pairs cancel out. Two equal charges are common, so a few pairs mean nothing."""
+    days = change.engine.execute(
+        "select usage_date, count(*) from read_parquet(?, hive_partitioning = false)"
+        " group by usage_date having bit_xor(row_hash) = 0 order by usage_date",
+        [rows],
+    ).fetchall()
+    is_telling = len(days) > 1 and sum(count for _, count in days) >= _FEWEST_DOUBLED_ROWS
+    return tuple(day for day, _ in days) if is_telling else ()
 
 
 def _with_facts_of_the_file(change: Change, table: RawTable, part: Part, rows: str) -> Part:

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from billing_assets.errors import Refusal
 from billing_assets.ingest.store.contest import Contest
+from billing_assets.ingest.store.double_counts import DoubleCount, double_counts
 from billing_assets.ingest.store.doubts import Doubt, causes_of_doubt
 from billing_assets.ingest.store.ranking import Ranking
 from billing_assets.ingest.store.records import Delivery, Ruling
@@ -42,13 +43,18 @@ class Verdicts:
         self._ranking, self._change, self._load = ranking, ranking.change, load
         self._meetings = [Meeting(*row) for row in self._change.run_sql("new_meetings").fetchall()]
         self.are_final = True
-        self.doubts: list[Doubt] = []
+        self.doubts: list[Doubt | DoubleCount] = []
         self.displacements: list[Displacement] = []
         self.remarks: dict[str, str] = {}  # by delivery
         for meeting in [meeting for meeting in self._meetings if self._adds_up(meeting)]:
             self._put_beside(meeting)
         for meetings in self._takeovers() if self.are_final else ():
             self._weigh(meetings)
+        for found in double_counts(ranking) if self.are_final and not self.doubts else ():
+            if found.delivery.is_compared:
+                self.remarks[found.delivery.id] = found.warning
+            else:
+                self.doubts.append(found)
 
     def refuse_ties(self) -> None:
         for meeting in self._meetings:
@@ -68,7 +74,7 @@ class Verdicts:
         if not (winner and loser) or meeting.reason not in ("newer", "tie") or meeting.takes_snapshots:
             return False
         if self._is_added(winner, loser):
-            return meeting.is_an_open_tie or not self._contest([meeting]).are_versions()
+            return meeting.is_an_open_tie or not self._is_next_version(self._contest([meeting]), winner, loser)
         may_be_another_scope = (
             meeting.is_batch
             or _are_two_exports(winner, loser)
@@ -78,7 +84,15 @@ class Verdicts:
         if not may_be_another_scope or meeting.shares_a_slice:
             return False
         contest = self._contest([meeting])
-        return contest.totals.rows_before > 0 and contest.are_strangers()
+        return contest.totals.rows_before > 0 and contest.are_strangers(by_tags=meeting.is_batch)
+
+    def _is_next_version(self, contest: Contest, winner: Delivery, loser: Delivery) -> bool:
+        """--add does not set a bill beside its own earlier version. Where the user named the file, that takes more."""
+        if contest.are_versions():
+            return True
+        is_named = any(self._is_added(each) and each.is_ruled_by_name for each in (winner, loser))
+        carries_on = winner.last_day != loser.last_day and not contest.totals.loses_a_tenth
+        return (carries_on or not is_named) and contest.totals.rows_before > 0 and contest.are_for_the_same_things()
 
     def _takeovers(self) -> list[list[Meeting]]:
         """What each winner takes from all that counted until now, and apart from that, from each new delivery."""
@@ -93,10 +107,8 @@ class Verdicts:
         first, winner = meetings[0], self._ranking.delivery(meetings[0].winner)
         losers = [self._ranking.delivery(meeting.loser) for meeting in meetings]
         files = [loser for loser in losers if loser]
-        changes_much = 10 * sum(each.changed_cost for each in meetings) > sum(each.positive_cost for each in meetings)
         repeats = winner is not None and winner.repeats_accounts and not all(each.repeats_accounts for each in files)
-        is_late = winner is not None and any(each.sequence > winner.sequence and not each.is_compared for each in files)
-        if not (self._counted(first) or changes_much or repeats or (is_late and first.changed_cost)):
+        if not (self._counted(first) or repeats or any(each.changed_cost for each in meetings)):
             return
         contest = self._contest(meetings)
         if not contest.totals.rows_before:
@@ -114,19 +126,36 @@ class Verdicts:
             self._weigh_vouched_for(contest, winner, files, displacement)
         elif repeats:
             self._doubt(meetings, Doubt(winner, files[0], displacement, "it repeats them without their account"))
-        elif changes_much and (cause := next(causes_of_doubt(contest, winner, files), None)):
+        elif cause := _cause_of_doubt(contest, meetings, winner, files):
             # An earlier release took it. It goes on counting unless lines went missing.
             if self._load is None and not contest.drops_lines():
                 self._remark(winner, displacement)
             else:
                 self._doubt(meetings, Doubt(winner, files[0], displacement, cause))
-        elif is_late and contest.only_removes():
-            self.remarks[files[0].id] = (
-                f"{winner.name} looks newer and replaces {displacement}, but only leaves charges out. Use"
-                f" `billing load --replace {files[0].id}` to count the fuller one, or `billing unload` it."
-            )
-        elif self._counted(first) and contest.totals.rows_after == winner.rows and contest.only_removes():
+        elif any(each.sequence > winner.sequence and not each.is_compared for each in files):
+            self._weigh_late(contest, winner, files[0], displacement)
+        elif self._removes_notably(contest, first, winner):
             self._remark(winner, displacement)
+
+    def _weigh_late(self, contest: Contest, winner: Delivery, late: Delivery, displacement: Displacement) -> None:
+        """A file that was loaded after the one that beats it."""
+        if contest.only_removes():
+            fault = "only leaves charges out"
+        elif contest.totals.empties_last_day:
+            fault = f"has nothing for {contest.totals.last_day}"
+        else:
+            return
+        self.remarks[late.id] = (
+            f"{winner.name} looks newer and replaces {displacement}, but {fault}. Use"
+            f" `billing load --replace {late.id}` to count the fuller one, or `billing unload` it."
+        )
+
+    def _removes_notably(self, contest: Contest, meeting: Meeting, winner: Delivery) -> bool:
+        if contest.drops_a_whole_kind() or contest.drops_a_tenth():
+            return True
+        # A batch is never restated, so there new days are no excuse.
+        has_no_news = meeting.is_batch or contest.totals.rows_after == winner.rows
+        return self._counted(meeting) and has_no_news and contest.only_removes()
 
     def _weigh_vouched_for(
         self, contest: Contest, winner: Delivery, losers: list[Delivery], displacement: Displacement
@@ -176,6 +205,14 @@ class Verdicts:
 
     def _contest(self, meetings: list[Meeting]) -> Contest:
         return Contest(self._change, "contest", winner=meetings[0].winner, losers=[each.loser for each in meetings])
+
+
+def _cause_of_doubt(contest: Contest, meetings: list[Meeting], winner: Delivery, losers: list[Delivery]) -> str | None:
+    changed = sum(each.changed_cost for each in meetings)
+    if changed and any(each.is_batch for each in meetings) and contest.each_lacks_charges():
+        return "each has charges of the same batch that the other lacks, so only an extract that holds both is right"
+    changes_much = 10 * changed > sum(each.positive_cost for each in meetings)
+    return next(causes_of_doubt(contest, winner, losers), None) if changes_much else None
 
 
 def mark_repeats_without_accounts(ranking: Ranking) -> bool:

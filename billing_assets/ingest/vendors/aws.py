@@ -77,6 +77,7 @@ AWS_CUR = RawTable(
         currency_sql="coalesce(line_item_currency_code, 'USD')",
         service_sql="coalesce(line_item_product_code, product_product_name)",
         identity_sql=("line_item_usage_start_date", "line_item_usage_type", "line_item_resource_id"),
+        tags_sql="resource_tags",
     ),
     rules=Rules(
         branch_sql="bill_payer_account_id",

@@ -75,6 +75,7 @@ AZURE_COST = RawTable(
         currency_sql="billing_currency",
         service_sql="coalesce(product_name, meter_category)",
         identity_sql=("resource_id",),
+        tags_sql="tags",
     ),
     rules=Rules(branch_sql=_BRANCH, division_sql="lower(resource_group)", lacks_account_sql="subscription_id is null"),
     quantities=("quantity",),

@@ -16,6 +16,7 @@ end)"""
 def _native_id(column: str) -> str:
     """An account id as the vendor's own export writes it, so that the two are known for one account."""
     return f"""case {_VENDOR}
+        when 'aws' then if(regexp_matches({column}, '^[0-9]{{9,11}}$'), lpad({column}, 12, '0'), {column})
         when 'azure' then regexp_replace(
             lower({column}), '^.*/(subscriptions|billingaccounts)/|/billingprofiles/.*$', '', 'g'
         )
@@ -96,7 +97,8 @@ FOCUS_COST = RawTable(
         currency_sql="billing_currency",
         service_sql="service_name",
         # Oracle corrects a charge by adding a row, so there another amount is another charge.
-        identity_sql=("charge_period_start", "resource_id", f"case when {_IS_ORACLES} then billed_cost end"),
+        identity_sql=("charge_period_start", "resource_id", "sku_id", f"case when {_IS_ORACLES} then billed_cost end"),
+        tags_sql="tags",
     ),
     rules=Rules(
         branch_sql=_BRANCH,

@@ -57,7 +57,13 @@ GCP_BILLING = RawTable(
         credits_sql="list_sum((credits ->> '$[*].amount')::decimal(38, 9)[])",
         currency_sql="currency",
         service_sql="service_description",
-        identity_sql=("usage_start_time", "sku_description", "coalesce(resource_global_name, resource_name)"),
+        identity_sql=(
+            "usage_start_time",
+            "sku_description",
+            "location_region",
+            "coalesce(resource_global_name, resource_name)",
+        ),
+        tags_sql="all_labels",
     ),
     rules=Rules(
         branch_sql="billing_account_id",
