@@ -151,7 +151,7 @@ class Verdicts:
         )
 
     def _removes_notably(self, contest: Contest, meeting: Meeting, winner: Delivery) -> bool:
-        if contest.drops_a_whole_kind() or contest.drops_a_tenth():
+        if contest.drops_a_whole_kind() or (contest.totals.thinner_days > 1 and contest.drops_a_tenth()):
             return True
         # A batch is never restated, so there new days are no excuse.
         has_no_news = meeting.is_batch or contest.totals.rows_after == winner.rows
