@@ -72,7 +72,8 @@ select
         -- A spreadsheet drops the zeros that an id starts with.
         when 'aws'
             then case
-                when length(billing_account_id) between 9 and 11
+                when
+                    length(billing_account_id) between 9 and 11
                     and {{ remove_matches('billing_account_id', '[0-9]') }} = ''
                     then lpad(billing_account_id, 12, '0')
                 else billing_account_id
