@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from billing_assets.answers import analyses
+from billing_assets.build.project import Project
 from billing_assets.warehouse.local import DuckDBWarehouse
 from billing_assets_tests.bigquery.compiling import OFFLINE_PROFILE
 
@@ -42,6 +44,6 @@ def test_the_answer_is_the_same(site, on_googlesql, monkeypatch, command):
 
     expected = answer()
     monkeypatch.setattr(DuckDBWarehouse, "query", on_engine)
-    monkeypatch.setattr(DuckDBWarehouse, "dbt_profile", lambda _: OFFLINE_PROFILE)
+    monkeypatch.setattr(analyses, "Project", lambda _, workspace: Project(OFFLINE_PROFILE, workspace))
     assert answer() == expected
     assert asked

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from billing_assets.build import summary
+from billing_assets.build.checks import checks_of
 from billing_assets.build.findings import read_findings
 from billing_assets.build.project import Project
 from billing_assets.build.statistics import measure
@@ -68,7 +69,7 @@ def test_the_queries_of_a_run_give_the_same_answers(on_duckdb, duckdb, on_google
     days = RawStore(on_duckdb.workspace).day_digests()
 
     def answers(warehouse):
-        findings = {name: set(found) for name, found in read_findings(warehouse, manifest.tests).items()}
+        findings = {name: set(found) for name, found in read_findings(warehouse, checks_of(manifest)).items()}
         sizes = measure(warehouse, manifest.tables, days)
         return summary.cost_by(warehouse, days), summary.largest_unowned(warehouse, days), sizes, findings
 
