@@ -1,5 +1,6 @@
 {{ returns_findings() }}
 
+-- depends_on: {{ ref('fact_cost_attributed') }}
 with totals as (
     select * from {{ ref('int_attributed_totals') }}
     where {{ partition_filter() }}
@@ -56,7 +57,10 @@ group by usage_date, vendor, unknown_code
 union all
 
 -- The readers keep a cell of tags that they cannot read under this key.
-select {{ finding('unreadable_tags', subject='account_id', actual='sum(cost_usd)') }}
-from {{ ref('fact_cost_attributed') }}
-where {{ partition_filter() }} and {{ as_json_text('tags_flat') }} like '%"unreadable_tags":%'
-group by usage_date, vendor, account_id
+select {{ finding(
+    'unreadable_tags', 'days.usage_date', 'subjects.vendor', subject='subjects.account_id', actual='sum(days.cost_usd)'
+) }}
+from {{ ref('int_subject_days') }} as days
+inner join {{ ref('int_subjects') }} as subjects on days.subject_key = subjects.subject_key
+where {{ partition_filter('days.usage_date') }} and subjects.tags_flat like '%"unreadable_tags":%'
+group by days.usage_date, subjects.vendor, subjects.account_id
