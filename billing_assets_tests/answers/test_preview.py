@@ -1,5 +1,7 @@
 from decimal import Decimal
 
+import pytest
+
 from billing_assets.answers.analyses import Period
 from billing_assets.answers.preview import preview
 from billing_assets.warehouse import open_warehouse
@@ -43,6 +45,7 @@ def test_preview_prices_a_change_and_leaves_the_workspace_alone(own):
     assert "and 4,952 more" in ran.stdout
 
 
+@pytest.mark.slow
 def test_a_previews_figures_are_those_of_the_run_that_follows(own):
     def built_figures():
         totals = [

@@ -59,6 +59,7 @@ def test_a_billionth_lost_in_attribution_fails_conservation(built, run_with_faul
     assert mart_totals(built) == [700, 700, 700]
 
 
+@pytest.mark.slow
 def test_a_faulty_mart_is_never_shown_and_the_next_run_mends_it(built, run_with_fault, monkeypatch):
     output = run_with_fault("fct_cost_daily.sql", lambda sql: sql.replace("group by", "and cost_usd < 400 group by"))
 

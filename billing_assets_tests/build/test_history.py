@@ -53,6 +53,7 @@ def test_a_lost_day_shows_in_status_and_the_next_run_builds_it_beside_its_own(bu
     assert "History" not in built.billing("run").stdout
 
 
+@pytest.mark.slow
 def test_a_lost_day_is_not_built_again_through_an_emptied_view_or_dim(built):
     built.configure("dim_cost_allocation_rules.csv", "r,1,aws,resource_id,vm,,web,,,")
     built.billing("run")

@@ -41,6 +41,7 @@ def test_a_rule_edit_reads_no_raw_rows_and_open_readers_do_not_stop_it(built):
     assert built.rows(BY_APP) == [("unknown", 100), ("web", 600)]
 
 
+@pytest.mark.slow
 def test_a_dashboard_that_stays_open_sees_a_restatement_with_its_emptied_day(site):
     site.billing("run")
     site.write("a.csv", as_csv([cur_line(f"2026-03-0{day}", day) for day in (1, 2, 3)]))

@@ -63,6 +63,7 @@ def test_a_fault_in_a_200_lands_nothing(pulls, body, message):
     assert pulls.deliveries() == []
 
 
+@pytest.mark.slow
 def test_a_cycle_costs_the_larger_of_fee_and_usage_as_its_days_arrive(pulls):
     def by_day():
         pulls.site.billing("run")

@@ -29,6 +29,7 @@ def lake(site):
     return Lake(site)
 
 
+@pytest.mark.slow
 def test_a_run_follows_the_table_and_builds_only_the_days_that_changed(site, lake):
     lines = [cur_line("2026-01-05", 1), cur_line("2026-03-01", 10, tags={"app": "web"}), cur_line("2026-03-02", 20)]
     lake.fill("cur", [*lines, cur_line("2026-03-03", 40)])

@@ -61,6 +61,7 @@ def test_old_and_new_deliveries_are_built_together_and_a_delivery_can_be_taken_b
     assert old.rows(BY_APP) == [("unknown", 16), ("web", 1 + 2 + 4)]
 
 
+@pytest.mark.slow
 def test_the_first_run_takes_in_restatements_that_the_old_digests_missed(old):
     with duckdb.connect(old.folder / "lake.duckdb") as lake:
         lake.from_arrow(pa.Table.from_pylist([cur_line("2026-02-01", 8, resource_id="renamed")])).create("cur")
@@ -119,6 +120,7 @@ def test_raw_tables_keep_every_released_column():
         assert set(columns.split("; ")) <= today
 
 
+@pytest.mark.slow
 def test_a_warehouse_with_whole_lines_is_built_again_by_the_next_run(old):
     old.billing("run")
     state = old.workspace.state_dir
