@@ -46,6 +46,7 @@ def test_a_run_judges_again_the_days_that_depend_on_its_own(own):
     assert "2026-03-17" not in output
 
 
+@pytest.mark.slow
 def test_a_split_that_loses_a_fraction_blocks_and_publishes_nothing(own, monkeypatch):
     def round_to_cents(sql):
         return sql.replace("coalesce(running_usd, whole_usd)", "round(coalesce(running_usd, whole_usd), 2)")

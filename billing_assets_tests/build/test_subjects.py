@@ -1,5 +1,7 @@
 """Lines that are alike share a subject, and no others do."""
 
+import pytest
+
 from billing_assets_tests.support import LOOKALIKES, as_csv, cur_line, edited_project
 
 
@@ -17,6 +19,7 @@ def test_resources_with_similar_names_keep_their_own_owners(built):
     assert sorted(built.rows(owners)) == [(one, "web", 1), (other, "api", 2)]
 
 
+@pytest.mark.slow
 def test_a_subject_is_stored_while_any_day_has_a_line_of_it(built):
     stored = "select resource_id from billing.billing_storage.fact_cost_line_items_subjects order by resource_id"
     lines = "select day(usage_date), resource_id, cost_usd from billing_norm.fact_cost_line_items order by all"
@@ -35,6 +38,7 @@ def test_a_subject_is_stored_while_any_day_has_a_line_of_it(built):
     assert built.rows(stored) == [("b",), ("c",)]
 
 
+@pytest.mark.slow
 def test_lines_that_share_a_quick_hash_keep_their_own_text_and_hooks_run(built, tmp_path, monkeypatch):
     """The edit makes the SKU follow the amount, which raw's hash of the text cannot know."""
     config = """{{ config(
