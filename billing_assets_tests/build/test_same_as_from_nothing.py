@@ -32,7 +32,10 @@ def deliver(site, rng, step):
         if day.month == last.month and day <= last and (day == last or rng.random() < 0.9)
         for resource in "ab"
     ]
-    site.billing("load", site.write(f"delivery_{step}x.csv", as_csv(lines)))
+    file = site.write(f"delivery_{step}x.csv", as_csv(lines))
+    if (loaded := site.billing("load", file, expect=None)).status:
+        assert "is in doubt" in loaded.stderr
+        site.billing("load", "--replace", file)
 
 
 def unload(site, rng, step):
