@@ -105,10 +105,10 @@ def _stale_days(
             return dg.SkipReason("The configuration was edited a moment ago.")
         # One run fails on it, which is how people hear of it.
         return _Found(Work(str(refusal), digest([str(refusal)]), may_pass_later=False), [look_again])
-    spans = pending_spans(stale, retry_blocked=False, unrecorded=unrecorded_days(instance, graph, stale))
-    requests = [build_request(graph, span) for span in spans]
     if RawStore(workspace).needs_upgrade():  # which may change what is out of date
         return _Found(Work("reading the stored bills again", "upgrade"), [look_again])
+    spans = pending_spans(stale, retry_blocked=False, unrecorded=unrecorded_days(instance, graph, stale))
+    requests = [build_request(graph, span) for span in spans]
     if sources_failed_before(instance, workspace, edited_at):
         requests.insert(0, look_again)
     if not requests:

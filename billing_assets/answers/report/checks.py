@@ -5,7 +5,6 @@ from typing import Literal
 
 from billing_assets.answers.analyses import Period
 from billing_assets.monitoring.failing_checks import verdicts
-from billing_assets.warehouse.interface import Warehouse
 from billing_assets.workspace.folder import Workspace
 
 _WORST_FIRST = ("blocked", "warning", "passed")
@@ -18,7 +17,7 @@ class Check:
     messages: list[str]
 
 
-def read_checks(workspace: Workspace, warehouse: Warehouse, period: Period) -> list[Check]:
+def read_checks(workspace: Workspace, period: Period) -> list[Check]:
     """Those that have run. A block counts whatever its day, since it holds back the whole of its run."""
     found = verdicts(workspace, lambda each: each.is_blocking or each.usage_date is None or each.usage_date in period)
     checks = [

@@ -79,7 +79,7 @@ def read_report(workspace: Workspace, month: date | None) -> Report:
         calendar,
         vendors,
         [notice.replace(f"{workspace.root}/", "") for notice in notices],  # the page is made to be passed on
-        read_checks(workspace, warehouse, Period(month, month_end(month))),
+        read_checks(workspace, Period(month, month_end(month))),
         read_month(warehouse, calendar) if calendar.current_rows else None,
     )
 
