@@ -29,7 +29,7 @@ ROWS_A_DAY = {
     **dict.fromkeys((RAW, "fact_cost_line_items", "fact_cost_attributed"), LINES / DAYS),
     **dict.fromkeys(("int_passed_lines", "int_passed_line_items"), LINES / DAYS),
     **dict.fromkeys(("int_subject_days", "int_daily_subjects", "int_passed_charges"), SUBJECTS),
-    **dict.fromkeys(("int_attribution_decisions", "int_passed_decisions"), SUBJECTS),
+    **dict.fromkeys(("int_attribution_decisions", "int_passed_decisions", "int_passed_subjects"), SUBJECTS),
     **dict.fromkeys(("int_cost_daily", "mart_superset_cost_overview"), 3 * RESOURCES),
     "fct_cost_daily": RESOURCES,
 }

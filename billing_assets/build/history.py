@@ -29,7 +29,10 @@ _WITH_COST = {
     **dict.fromkeys(("int_cost_monthly", "fct_cost_monthly"), "usage_month"),
 }
 _ONLY_BILLED = ("int_raw_totals", "cost_reconciliation_daily")
-_WITHOUT_COST = (*_ONLY_BILLED, "int_attribution_decisions", "int_daily_subjects", "int_passed_decisions")
+_WITHOUT_COST = (
+    *_ONLY_BILLED,
+    *("int_attribution_decisions", "int_daily_subjects", "int_passed_decisions", "int_passed_subjects"),
+)
 
 _Totals = tuple[Decimal | None, Decimal | None]  # net and amortized
 

@@ -18,7 +18,7 @@ from billing_assets.demo.install import install_demo
 from billing_assets.demo.story import EXPORTS
 from billing_assets.errors import Refusal
 from billing_assets.warehouse.bigquery import BigQueryWarehouse
-from billing_assets.warehouse.bigquery.comparison import difference
+from billing_assets.warehouse.bigquery.comparison import DIFFERS_BY_ENGINE, difference
 from billing_assets.warehouse.bigquery.datasets import authorize_views, create_missing, missing_datasets
 from billing_assets.warehouse.bigquery.target import DATASETS, PROJECT_VARIABLE
 from billing_assets.warehouse.interface import NORM, Warehouse
@@ -79,7 +79,8 @@ def _trial_datasets(bigquery: BigQueryWarehouse) -> Iterator[None]:
 
 def _compare(duckdb: DuckDBWarehouse, bigquery: Warehouse) -> int:
     """The attributed fact holds every column of billing_norm's line items."""
-    tables = [node.table for node in Project.of(duckdb.workspace).manifest.tables if node.dataset != NORM]
+    nodes = Project.of(duckdb.workspace).manifest.tables
+    tables = [node.table for node in nodes if node.dataset != NORM and not node.meta.get(DIFFERS_BY_ENGINE)]
     differing = 0
     say()
     for table in tables:

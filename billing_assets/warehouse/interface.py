@@ -53,6 +53,13 @@ class Warehouse(ABC):
     def query(self, sql: str, parameters: Mapping[str, object] | None = None) -> Result:
         """Run one read-only statement. Tables are `dataset.table`, parameters are `@name`."""
 
+    def query_table(self, sql: str, parameters: Mapping[str, object]) -> "pa.Table":
+        """Like `query`, for results with too many rows to handle one by one."""
+        import pyarrow as pa
+
+        result = self.query(sql, parameters)
+        return pa.table({name: [row[place] for row in result.rows] for place, name in enumerate(result.columns)})
+
     @contextmanager
     def streaming(self, sql: str) -> Iterator[tuple[list[str], Iterable[tuple[Any, ...]]]]:
         """Like `query`, for results that may not fit in memory: the columns, and the rows as they come."""

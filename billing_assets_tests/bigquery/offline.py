@@ -12,7 +12,7 @@ from billing_assets.build.inputs import input_tables
 from billing_assets.build.project import Project, project_dir
 from billing_assets.closes.tables import closed_tables
 from billing_assets.ingest.store.raw_store import RawStore
-from billing_assets.warehouse.bigquery.comparison import difference
+from billing_assets.warehouse.bigquery.comparison import DIFFERS_BY_ENGINE, difference
 from billing_assets.warehouse.bigquery.values import arrow_schema
 from billing_assets.warehouse.interface import RAW
 from billing_assets_tests.bigquery.compiling import built_table
@@ -50,7 +50,7 @@ def build_on(engine, nodes):
 def differences(duckdb, engine):
     """By table, for every model and check that DuckDB keeps. BigQuery stores a few working steps besides."""
     manifest = Project.of(duckdb.workspace).manifest
-    names = [node.table for node in manifest.tables + manifest.tests]
+    names = [node.table for node in manifest.tables + manifest.tests if not node.meta.get(DIFFERS_BY_ENGINE)]
     found = {name: difference(duckdb.query(f"from {name}"), engine.tables[name].result()) for name in names}
     return {name: text for name, text in found.items() if text}
 

@@ -25,7 +25,7 @@ from billing_assets.warehouse.interface import Result
 DIMENSIONS = ("group",)
 JAN, FEB, MAR, APR = MONTHS = [date(2026, number, 1) for number in (1, 2, 3, 4)]
 CHECKS = ("assert_statements_add_up", "assert_closed_months_stand")
-_GIVEN = ("int_passed_charges", "int_cost_by_day", "int_cost_monthly")
+_GIVEN = ("int_passed_charges", "int_passed_subjects", "int_cost_by_day", "int_cost_monthly")
 _SUBJECT = ("vendor", "service", "currency", "tags")
 _NINE_PLACES = Decimal("1e-9")
 

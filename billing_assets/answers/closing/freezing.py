@@ -43,12 +43,13 @@ def close_month(warehouse: Warehouse, month: date, by: str, forced_reason: str |
 
     dimensions, (basis, currency) = stale.inputs.dimensions, basis_and_currency(warehouse, lines)
     journal = warehouse.query(f"select * from {MARTS}.mart_journal where statement_month = @month", {"month": month})
-    rows = {
-        Part.STATEMENT: lines,
-        Part.JOURNAL: journal.records(),
-        Part.CHARGES: _charges(warehouse, month, dimensions),
+    charges = warehouse.query_table(charges_sql(dimensions), {"first": month, "last": last_day(month)})
+    tables = {
+        Part.STATEMENT: as_table(Part.STATEMENT, lines, dimensions),
+        Part.JOURNAL: as_table(Part.JOURNAL, journal.records(), dimensions),
+        Part.CHARGES: _as_stored(Part.CHARGES, charges, dimensions),
     }
-    _require_agreement(rows[Part.CHARGES], lines, stale.ledger, month)
+    _require_agreement(tables[Part.CHARGES], lines, stale.ledger, month)
     close = Close(
         month=month,
         closed_at=now,
@@ -60,7 +61,6 @@ def close_month(warehouse: Warehouse, month: date, by: str, forced_reason: str |
         currency=currency,
         dimensions=dimensions,
     )
-    tables = {part: as_table(part, rows[part], dimensions) for part in Part}
     close = CloseStore(workspace).add(close, tables, origins_of(warehouse, stale, month))
     _note_as_compared(warehouse, close, had_rows=stale.known_days)
     return close
@@ -89,10 +89,9 @@ def update_marts(warehouse: Warehouse) -> Outcome:
 
 
 def as_table(part: Part, rows: Sequence[Row], dimensions: Sequence[str]) -> pa.Table:
-    """Sorted, since like values side by side take less space."""
-    schema, read_as = part.schema(dimensions), {stored_name(name): name for name in dimensions}
-    columns = {name: [row[read_as.get(name, name)] for row in rows] for name in schema.names}
-    return pa.table(columns, schema).sort_by([(name, "ascending") for name in schema.names])
+    schema = part.schema(dimensions)
+    columns = [[row[name] for row in rows] for name in _names_as_read(part, dimensions)]
+    return pa.table(columns, schema=schema).sort_by([(name, "ascending") for name in schema.names])
 
 
 def charges_sql(dimensions: Sequence[str]) -> str:
@@ -101,8 +100,14 @@ def charges_sql(dimensions: Sequence[str]) -> str:
     return sql_of("charges").format(payer=payer, key_length=KEY_LENGTH)
 
 
-def _charges(warehouse: Warehouse, month: date, dimensions: Sequence[str]) -> list[Row]:
-    return warehouse.query(charges_sql(dimensions), {"first": month, "last": last_day(month)}).records()
+def _as_stored(part: Part, table: pa.Table, dimensions: Sequence[str]) -> pa.Table:
+    schema = part.schema(dimensions)
+    return table.select(_names_as_read(part, dimensions)).rename_columns(schema.names).cast(schema)
+
+
+def _names_as_read(part: Part, dimensions: Sequence[str]) -> list[str]:
+    read_as = {stored_name(name): name for name in dimensions}
+    return [read_as.get(name, name) for name in part.schema(dimensions).names]
 
 
 def _require_turn(month: date, closes: Sequence[Close]) -> None:
@@ -113,12 +118,13 @@ def _require_turn(month: date, closes: Sequence[Close]) -> None:
         raise Refusal(f"{month:%Y-%m} cannot be closed: months close in order.\nThe next to close is {due:%Y-%m}.")
 
 
-def _require_agreement(charges: Sequence[Row], lines: Sequence[Row], ledger: Ledger, month: date) -> None:
+def _require_agreement(charges: pa.Table, lines: Sequence[Row], ledger: Ledger, month: date) -> None:
     """A run may have stopped halfway, or someone may have changed a table. Neither must be frozen."""
     own = [line for line in lines if line["usage_month"] == month]
     built = sum(cost for day, cost in ledger.cost_usd.items() if day.replace(day=1) == month)
+    sums = charges.group_by("vendor").aggregate([("cost_usd", "sum"), ("cost_amortized_usd", "sum")]).to_pylist()
     if built != sum(line["net_usd"] for line in own) or any(
-        _by_vendor(charges, charged) != _by_vendor(own, stated)
+        _by_vendor(sums, f"{charged}_sum") != _by_vendor(own, stated)
         for charged, stated in (("cost_usd", "net_usd"), ("cost_amortized_usd", "amortized_usd"))
     ):
         raise Refusal(

@@ -8,6 +8,7 @@ from billing_assets.warehouse.interface import Result
 
 _JSON_COLUMNS = ("labels", "tags_flat", "Tags")  # BigQuery sorts the keys
 _ENGINE_OWN = ("subject_key", "text_hint", "text_key")  # hashes, which each engine takes in its own way
+DIFFERS_BY_ENGINE = "differs_by_engine"  # in the meta of a model that each engine lays out in its own way
 
 
 def difference(duckdb: Result, bigquery: Result) -> str | None:

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
     from billing_assets.workspace.settings.warehouse import WarehouseSettings
 
+_ROWS_AT_A_TIME = 10_000
+
 
 class DuckDBWarehouse(Warehouse):
     def __init__(self, workspace: Workspace) -> None:
@@ -35,13 +38,17 @@ class DuckDBWarehouse(Warehouse):
         return "duckdb"
 
     def query(self, sql: str, parameters: Mapping[str, object] | None = None) -> Result:
-        with reading(self.workspace, self.file, self.publication, sql, parameters or {}) as (columns, rows):
-            return Result(columns, list(rows))
+        with reading(self.workspace, self.file, self.publication, sql, parameters or {}, _execute) as answer:
+            return Result(_columns_of(answer), answer.fetchall())
+
+    def query_table(self, sql: str, parameters: Mapping[str, object]) -> pa.Table:
+        with reading(self.workspace, self.file, self.publication, sql, parameters, _fetch_table) as table:
+            return table
 
     @contextmanager
     def streaming(self, sql: str) -> Iterator[tuple[list[str], Iterable[tuple[Any, ...]]]]:
-        with reading(self.workspace, self.file, self.publication, sql, {}) as answer:
-            yield answer
+        with reading(self.workspace, self.file, self.publication, sql, {}, _execute) as answer:
+            yield _columns_of(answer), chain.from_iterable(iter(lambda: answer.fetchmany(_ROWS_AT_A_TIME), []))
 
     def is_built(self) -> bool:
         return self._built_marker.exists() and self.file.exists() and self.publication.exists()
@@ -130,6 +137,18 @@ class DuckDBWarehouse(Warehouse):
             draft = self.file.with_suffix(".copy")
             shutil.copyfile(self.file, draft)
             draft.replace(self.file)
+
+
+def _execute(connection: duckdb.DuckDBPyConnection, sql: str, values: object) -> duckdb.DuckDBPyConnection:
+    return connection.execute(sql, values)
+
+
+def _fetch_table(connection: duckdb.DuckDBPyConnection, sql: str, values: object) -> pa.Table:
+    return connection.sql(sql, params=values).to_arrow_table()
+
+
+def _columns_of(answer: duckdb.DuckDBPyConnection) -> list[str]:
+    return [column[0] for column in answer.description]
 
 
 def duckdb_profile(settings: WarehouseSettings) -> dict[str, Any]:

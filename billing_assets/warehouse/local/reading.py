@@ -3,11 +3,10 @@
 import re
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import duckdb
 
@@ -17,15 +16,20 @@ from billing_assets.warehouse.interface import MARTS
 from billing_assets.warehouse.local.publication import Publication
 from billing_assets.workspace.folder import Workspace
 
-_ROWS_AT_A_TIME = 10_000
+_Answer = TypeVar("_Answer")
 _EXPLAIN = re.compile(r"^\s*explain\s+(analy[sz]e\s+|\([\w\s,]*\))?", re.IGNORECASE)
 _LISTS_TABLES = re.compile(r"information_schema|duckdb_(tables|views|columns|schemas)|^\s*show\b", re.IGNORECASE)
 
 
 @contextmanager
 def reading(
-    workspace: Workspace, warehouse_file: Path, publication: Publication, sql: str, parameters: Mapping[str, object]
-) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
+    workspace: Workspace,
+    warehouse_file: Path,
+    publication: Publication,
+    sql: str,
+    parameters: Mapping[str, object],
+    ask: Callable[[duckdb.DuckDBPyConnection, str, object], _Answer],
+) -> Iterator[_Answer]:
     """The marts come from their publication. The warehouse file is opened only for other tables."""
     for name in parameters:
         sql = re.sub(rf"@{name}\b", f"${name}", sql)
@@ -39,18 +43,17 @@ def reading(
             connection.execute(f"create schema {MARTS}")
             if _LISTS_TABLES.search(sql):
                 _attach(connection, workspace, warehouse_file)
-                connection.execute(sql, values)
+                answer = ask(connection, sql, values)
             else:
                 for mart, create_view in publication.views().items():
                     if mart.replace('"', '""').lower() in sql.lower():
                         connection.execute(create_view)
                 try:
-                    connection.execute(sql, values)
+                    answer = ask(connection, sql, values)
                 except (duckdb.CatalogException, duckdb.BinderException):
                     _attach(connection, workspace, warehouse_file)
-                    connection.execute(sql, values)
-            batches = iter(lambda: connection.fetchmany(_ROWS_AT_A_TIME), [])
-            yield [column[0] for column in connection.description], chain.from_iterable(batches)
+                    answer = ask(connection, sql, values)
+            yield answer
         except duckdb.Error as error:
             advice = "" if publication.exists() else "\nNothing is built yet: `billing run` makes the tables."
             raise Refusal(f"The query failed. {error}{advice}") from None

@@ -8,8 +8,8 @@
     BigQuery stores whole lines, and each day's subjects in int_daily_subjects. On DuckDB, writing the text again for
     each line would take most of a run, so the model is a view that joins two tables of billing_storage:
 
-        fact_cost_line_items_subjects    subject_key and the text, once
-        fact_cost_line_items_rest        subject_key, times, amounts and origin, for each line
+        fact_cost_line_items_subjects    a short subject_number, subject_key and the text, once
+        fact_cost_line_items_rest        subject_number, times, amounts and origin, for each line
 #}
 {% macro store_subjects_once() -%}
     {{ adapter.dispatch('store_subjects_once')() }}
@@ -48,7 +48,7 @@
 {%- endmacro %}
 
 {% macro duckdb__subjects_of(lines) -%}
-    select * from {{ stored_part(lines, 'subjects') }}
+    select * exclude (subject_number) from {{ stored_part(lines, 'subjects') }}
 {%- endmacro %}
 
 {% macro bigquery__subjects_of(lines) -%}
@@ -61,16 +61,6 @@
     where {{ partition_filter() }}
     group by subject_key
 {%- endmacro %}
-
-
-{# A relation with every line, and at least the columns that are not its subject's. #}
-{% macro without_subjects(lines) -%}
-    {{ return(adapter.dispatch('without_subjects')(lines)) }}
-{%- endmacro %}
-
-{% macro duckdb__without_subjects(lines) %}{{ stored_part(lines, 'rest') }}{% endmacro %}
-
-{% macro bigquery__without_subjects(lines) %}{{ lines }}{% endmacro %}
 
 
 {% macro stored_part(lines, part) -%}

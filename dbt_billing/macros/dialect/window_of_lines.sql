@@ -8,7 +8,7 @@
     {% set window = config.get('meta')['window'] %}
     {% set existing = load_cached_relation(this) %}
     {% set is_whole = existing is not none and existing.is_view and exists_now(subjects) and exists_now(rest) %}
-    {% set is_new = not is_whole or should_full_refresh() %}
+    {% set is_new = not is_whole or should_full_refresh() or window_ranges(window['stage']) is none %}
     {% if existing is not none and existing.is_view and not is_whole %}
         {% do adapter.drop_relation(existing) %}
     {% endif %}
@@ -22,7 +22,7 @@
         {% else %}
             delete from {{ rest }}
             where {{ partition_filter(window['column'], window['stage'], window['whole_months']) }};
-            delete from {{ subjects }} where subject_key not in (select distinct subject_key from {{ rest }});
+            delete from {{ subjects }} where subject_number not in (select distinct subject_number from {{ rest }});
         {% endif %}
         {{ insert_lines('(' ~ compiled_code ~ '\n)', subjects, rest) }}
     {% endcall %}
@@ -35,15 +35,29 @@
 {% endmaterialization %}
 
 
+{# These amounts mostly equal another, so each is stored as its difference from that one. Zeros take no space. #}
+{% macro stored_as_difference() %}
+    {{ return({
+        'cost_unblended': 'cost_net',
+        'cost_usd': 'cost_net',
+        'cost_amortized_usd': 'cost_amortized',
+        'cost_list_usd': 'cost_list',
+    }) }}
+{% endmacro %}
+
+
 {% macro create_line_storage(view, subjects, rest, model_columns) %}
     {%- set columns = model_columns | rejectattr('column_name', 'eq', 'text_hint') | list %}
+    {%- set bases = stored_as_difference() %}
     create schema if not exists {{ rest.schema }};
     {%- for table in [subjects, rest] %}
     create or replace table {{ table }} (
+        subject_number bigint,
         {%- for column in columns %}
         {%- set name = column['column_name'] %}
-        {%- if name == 'subject_key' or (name in subject_columns()) == (table == subjects) %}
-        {{ adapter.quote(name) }} {{ 'json' if name in ['labels', 'tags_flat'] else column['column_type'] }}
+        {%- if (name in subject_columns() + ['subject_key']) == (table == subjects) %}
+        {{ adapter.quote(name ~ '_difference' if name in bases else name) }}
+        {{- ' ' ~ ('json' if name in ['labels', 'tags_flat'] else column['column_type']) }}
         {#- Line ids never repeat, so DuckDB's own choice, a dictionary, costs much and saves little. #}
         {{- ' using compression zstd' if name == 'source_line_item_id' }},
         {%- endif %}
@@ -51,8 +65,11 @@
     );
     {%- endfor %}
     create view {{ view }} as
-    select {% for column in columns %}{{ adapter.quote(column['column_name']) }}, {% endfor %}
-    from {{ rest }} inner join {{ subjects }} using (subject_key);
+    select
+        {%- for name in columns | map(attribute='column_name') %}
+        {% if name in bases %}{{ name }}_difference + coalesce({{ bases[name] }}, 0) as {% endif %}{{ adapter.quote(name) }},
+        {%- endfor %}
+    from {{ rest }} inner join {{ subjects }} using (subject_number);
 {% endmacro %}
 
 
@@ -71,22 +88,38 @@
     from (select distinct text_hint, {{ text }} from {{ lines }});
 
     insert into {{ subjects }} by name
-    select distinct subject_key, {{ text }}
-    from found_subjects anti join {{ subjects }} using (subject_key);
+    select *, (select coalesce(max(subject_number), 0) from {{ subjects }}) + row_number() over () as subject_number
+    from (
+        select distinct on (subject_key) subject_key, {{ text }}
+        from found_subjects anti join {{ subjects }} using (subject_key)
+    );
 
     insert into {{ rest }} by name
-    select lines.* exclude (text_hint, subject_key, {{ text }}), found.subject_key
+    select {{ rest_of('lines') }}, found.subject_number
     from {{ lines }} as lines
-    inner join found_subjects as found on lines.text_hint is not distinct from found.text_hint and found.is_only_text;
+    inner join (
+        select text_hint, subject_number from found_subjects inner join {{ subjects }} using (subject_key)
+        where is_only_text
+    ) as found on lines.text_hint is not distinct from found.text_hint;
 
     insert into {{ rest }} by name
-    select * exclude (text_hint, {{ text }})
+    select {{ rest_of('lines') }}, subjects.subject_number
     from {{ lines }} as lines
-    semi join found_subjects as found
-        on lines.text_hint is not distinct from found.text_hint and not found.is_only_text;
+    inner join (select distinct text_hint from found_subjects where not is_only_text) as shared
+        on lines.text_hint is not distinct from shared.text_hint
+    left join {{ subjects }} as subjects on lines.subject_key = subjects.subject_key;
 
     drop table found_subjects;
 {% endmacro %}
+
+
+{% macro rest_of(lines) -%}
+    {%- set bases = stored_as_difference() -%}
+    {{ lines }}.* exclude (text_hint, subject_key, {{ (subject_columns() + bases | list) | join(', ') }})
+    {%- for name, base in bases.items() %},
+    {{ lines }}.{{ name }} - coalesce({{ lines }}.{{ base }}, 0) as {{ name }}_difference
+    {%- endfor %}
+{%- endmacro %}
 
 
 {# dbt's cache knows only the schemas of models, as they were when the run began. #}

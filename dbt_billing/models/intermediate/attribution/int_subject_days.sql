@@ -18,7 +18,7 @@ select
     sum(cost_list_usd) as cost_list_usd,
     sum(commitment_credits_usd) as commitment_credits_usd,
     {{ sum_money() }}
-from {{ without_subjects(ref('fact_cost_line_items')) }}
+from {{ ref('fact_cost_line_items') }}
 where {{ partition_filter(stage='lines') }}
 group by
     usage_date, subject_key, billing_period, invoice_id, is_prepaid_part, prepaid_on,

@@ -15,7 +15,7 @@ present_days as (
     select
         closes.usage_month,
         charges.subject_key,
-        {%- for name in item_columns() + ['tags_flat', 'matched_rule_id'] + charge_amounts() %}
+        {%- for name in ['matched_rule_id'] + charge_amounts() %}
             charges.{{ name }},
         {%- endfor %}
         {{ payer_as_closed('charges', 'closes') }},
@@ -26,13 +26,11 @@ present_days as (
 ),
 
 -- Most charges have the very text that they had, and so the same key, of which a close keeps the start.
-present as (
+present_sums as (
     select
         present_days.usage_month,
+        present_days.subject_key,
         closed.closed_row,
-        {%- for name in item_columns() + ['tags_flat'] %}
-            any_value(present_days.{{ name }}) as {{ name }},
-        {%- endfor %}
         {%- for name in payer_columns() + ['matched_rule_id'] %}
             present_days.{{ name }},
         {%- endfor %}
@@ -44,13 +42,28 @@ present as (
     left join closed
         on
             present_days.usage_month = closed.usage_month
-            and substr(present_days.subject_key, 1, 18) = closed.subject_key
+            and substr({{ cast_as('present_days.subject_key', 'text') }}, 1, 18) = closed.subject_key
             and (present_days.day_bits & closed.day_bits) != 0
     group by
         {%- for name in payer_columns() + ['matched_rule_id'] %}
             present_days.{{ name }},
         {%- endfor %}
         present_days.usage_month, present_days.subject_key, closed.closed_row
+),
+
+subjects as (
+    select distinct
+        {{ item }},
+        tags_flat,
+        subject_key
+    from {{ ref('int_passed_subjects') }}
+    where {{ prune_to_closed_months('usage_date', closes) }}
+),
+
+present as (
+    select *  -- noqa: AM04
+    from present_sums
+    inner join subjects using (subject_key)
 ),
 
 both_sides as (

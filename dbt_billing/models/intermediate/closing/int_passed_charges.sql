@@ -1,7 +1,7 @@
 {{ config(schema='billing_attrib') }}
 {{ store_only_if_billed() }}
 
--- One row per subject and day, with its payer before splits, as the day last passed every blocking check.
+-- The rows of int_subject_days, with their payer before splits, as their day last passed every blocking check.
 -- Bit n of day_bits stands for the month's day n, so that a sum of rows can say which days it holds.
 select
     *,
