@@ -18,7 +18,7 @@ from billing_assets.engine import literal
 from billing_assets.errors import Refusal
 from billing_assets.ingest.layout import Layout
 from billing_assets.ingest.reading import limits
-from billing_assets.ingest.reading.export import Export, Scan
+from billing_assets.ingest.reading.export import Export, Scan, numbered
 from billing_assets.ingest.reading.header import Header
 from billing_assets.ingest.reading.source import Source, path_sql
 
@@ -52,10 +52,7 @@ class DelimitedExport(Export):
             header = true, auto_detect = false, strict_mode = true, quote = '"', escape = '"',
             max_line_size = {limits.LINE_BYTES}, hive_partitioning = false
         )"""
-        # Numbering takes one thread. Materialized, the rows are then conformed by all.
-        numbered = f"select *, row_number() over () as source_row from {file}"
-        relation = f"(with numbered as materialized ({numbered}) from numbered)"
-        return Scan(relation, self.header, cells, delimited=True, separator=self.separator)
+        return Scan(numbered(file), self.header, cells, delimited=True, separator=self.separator)
 
     def mended(self, scratch: Path, complaint: str) -> Export:
         width, copy = len(self.header.names), scratch / "tidy.csv"

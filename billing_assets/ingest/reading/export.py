@@ -73,3 +73,8 @@ class Export(_Found, ABC):
 
     def row_refusal(self, source_row: int, fault: str, way_out: str) -> Refusal:
         return self.source.refusal(fault, way_out, f"row {source_row}")
+
+
+def numbered(file: str) -> str:
+    """Its rows with `source_row`. Numbering takes one thread. Materialized, the rows are then conformed by all."""
+    return f"(with numbered as materialized (select *, row_number() over () as source_row from {file}) from numbered)"

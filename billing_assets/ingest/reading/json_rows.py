@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from billing_assets.engine import literal
 from billing_assets.errors import Refusal
 from billing_assets.ingest.reading import limits
-from billing_assets.ingest.reading.export import Export, Scan, Skipped
+from billing_assets.ingest.reading.export import Export, Scan, Skipped, numbered
 from billing_assets.ingest.reading.header import Header, fits_name, fold
 from billing_assets.ingest.reading.source import Source, path_sql
 from billing_assets.ingest.vendors import layouts
@@ -47,8 +47,8 @@ class JsonExport(Export):
         header = Header(self.source, keys)
         if keys:
             header.require(self.layout)
-        relation = f"(select json ->> {pointers_sql([key] for key in keys or [''])} as fields,"
-        relation += f" row_number() over () as source_row from {file})"
+        fields = pointers_sql([key] for key in keys or [""])
+        relation = f"(select json ->> {fields} as fields, source_row from {numbered(file)})"
         return Scan(relation, header, [f"fields[{position + 1}]" for position in range(len(keys))])
 
 

@@ -12,17 +12,23 @@ create macro object_entries(object) as list_transform(
 create macro keyed(entries) as
 case when list_bool_and(list_transform(entries, lambda entry: coalesce(entry.key, '') <> '')) is not false then entries end;
 
+-- This spelling is parsed once, where any other list is parsed again for each item.
+create macro listed_as_google_does(cell) as case
+    when not contains(cell, '"Value"')
+        then list_transform([try(from_json(cell, '[{"key": "varchar", "value": "varchar"}]'))], lambda items: keyed(items))[1]
+end;
+
 create macro read_entries(cell) as case
     when cell is null or cell in ('{}', '[]') then []
     when prefix(cell, '{') and json_valid(cell) then object_entries(cell)
     when prefix(cell, '"') then try(object_entries('{' || cell || '}'))
-    when prefix(cell, '[') then keyed(try(list_transform(
+    when prefix(cell, '[') then coalesce(listed_as_google_does(cell), keyed(try(list_transform(
         cell::json::json[],
         lambda item: {
             'key': coalesce(item ->> 'key', item ->> 'Key', item ->> 0),
             'value': coalesce(item ->> 'value', item ->> 'Value', item ->> 1)
         }
-    )))
+    ))))
     when prefix(cell, 'key:') then split_pairs(cell[5:], ';\pZ*key:', '(?s)^(.*?)(?:\pZ+value:(.*))?$')
     -- Athena prints a map as {a=b, c=d}, and its values may hold commas.
     when regexp_full_match(cell, '(?s)\{[^"=]+=.*\}') then split_pairs(

@@ -11,6 +11,7 @@ WINNING_SLICE_COLUMNS: dict[str, Kind] = {
     "account_id": Kind.TEXT,
     "payer_account_id": Kind.TEXT,
     "billing_period": Kind.DATE,
+    "division": Kind.TEXT,
     "variant": Kind.TEXT,
     "delivery_id": Kind.TEXT,
     "source_file": Kind.TEXT,

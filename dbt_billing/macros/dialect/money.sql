@@ -23,12 +23,16 @@
     {%- set places = 15 if divisor_kind == 'rate' else 9 -%}
     {%- set dividend = 'cast(cast(' ~ amount ~ ' as decimal(38, 9)) * 1000000000 as hugeint)' -%}
     {%- set scaled = 'cast(cast(' ~ divisor ~ ' as decimal(38, ' ~ places ~ ')) * ' ~ 10 ** places ~ ' as hugeint)' -%}
+    {#- That is slow, and most exchange rates are 1. #}
+    {%- if divisor_kind == 'rate' %}
+    case when {{ divisor }} = 1 then cast({{ amount }} as decimal(38, 9)) else
+    {%- endif %}
     cast(
         cast(
             ({{ dividend }} * {{ 2 * 10 ** places }} // nullif({{ scaled }}, 0) + sign({{ amount }}) * sign({{ divisor }})) // 2
             as decimal(38, 0)
         ) * 0.000000001 as decimal(38, 9)
-    )
+    ){{ ' end' if divisor_kind == 'rate' }}
 {%- endmacro %}
 
 {% macro bigquery__divide_money(amount, divisor, divisor_kind) -%}

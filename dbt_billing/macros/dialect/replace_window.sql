@@ -52,6 +52,18 @@
 {%- endmacro %}
 
 
+{#
+    Ends a large model that every run reads by month. DuckDB skips rows only if they lie together, so a build of many
+    months writes them in order. Without that, each later run would read all those months. BigQuery has partitions.
+#}
+{% macro in_order_of_days() -%}
+    {%- if execute and target.type == 'duckdb' -%}
+        {%- set ranges = window_ranges() -%}
+        {{ 'order by usage_date' if ranges is none or (ranges and (ranges[-1][1] - ranges[0][0]).days > 62) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
 {# No view holds a run's window. #}
 {% macro window_if_stored(column='usage_date', whole_months=false) -%}
     {{ 'true' if model.config.materialized == 'view' else partition_filter(column, whole_months=whole_months) }}

@@ -6,6 +6,7 @@
     {% set view = this.incorporate(type='view') %}
     {% set subjects, rest = stored_part(this, 'subjects'), stored_part(this, 'rest') %}
     {% set window = config.get('meta')['window'] %}
+    {% set in_window = partition_filter(window['column'], window['stage'], window['whole_months']) %}
     {% set existing = load_cached_relation(this) %}
     {% set is_whole = existing is not none and existing.is_view and exists_now(subjects) and exists_now(rest) %}
     {% set is_new = not is_whole or should_full_refresh() or window_ranges(window['stage']) is none %}
@@ -19,12 +20,15 @@
         {% if is_new %}
             {% if existing is not none %}drop {{ existing.type }} if exists {{ existing }};{% endif %}
             {{ create_line_storage(view, subjects, rest, run_query('describe ' ~ compiled_code)) }}
-        {% else %}
-            delete from {{ rest }}
-            where {{ partition_filter(window['column'], window['stage'], window['whole_months']) }};
-            delete from {{ subjects }} where subject_number not in (select distinct subject_number from {{ rest }});
         {% endif %}
+        create temp table displaced as select distinct subject_number from {{ rest }} where {{ in_window }};
+        delete from {{ rest }} where {{ in_window }};
         {{ insert_lines('(' ~ compiled_code ~ '\n)', subjects, rest) }}
+        {#- Most subjects are back by now, and then the other days are not read. #}
+        delete from displaced where subject_number in (select subject_number from {{ rest }} where {{ in_window }});
+        delete from displaced where subject_number in (select subject_number from {{ rest }});
+        delete from {{ subjects }} where subject_number in (from displaced);
+        drop table displaced;
     {% endcall %}
     {% do apply_grants(view, config.get('grants'), should_revoke(existing, is_new)) %}
     {% do persist_docs(view, model) %}
@@ -88,7 +92,10 @@
     from (select distinct text_hint, {{ text }} from {{ lines }});
 
     insert into {{ subjects }} by name
-    select *, (select coalesce(max(subject_number), 0) from {{ subjects }}) + row_number() over () as subject_number
+    select
+        *,
+        (select coalesce(max(subject_number), 0) from {{ subjects }}) + row_number() over (order by subject_key)
+            as subject_number
     from (
         select distinct on (subject_key) subject_key, {{ text }}
         from found_subjects anti join {{ subjects }} using (subject_key)

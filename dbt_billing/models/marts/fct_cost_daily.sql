@@ -10,3 +10,4 @@ select
 from {{ ref('int_cost_daily') }}
 where {{ partition_filter() }}
 group by {{ grain }}
+{{ in_order_of_days() }}

@@ -89,3 +89,4 @@ from described
 cross join {{ source('billing_raw', 'config_settings') }} as settings
 left join {{ source('billing_raw', 'config_fx_rates') }} as rates
     on settings.home_currency = rates.currency and {{ rate_month('described') }} = rates.month
+{{ in_order_of_days() }}

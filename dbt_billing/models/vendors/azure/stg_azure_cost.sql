@@ -12,40 +12,49 @@ amortized_periods as (
     where raw_table = 'azure_cost_raw' and variant = 'amortized'
 ),
 
+-- An export can be of one resource group, a slice's division. Where a dataset names none, whole subscriptions are
+-- compared.
+grouped_slices as (
+    select
+        *,
+        case
+            when
+                min(case when division is not null then variant end) over account_day
+                != max(case when division is not null then variant end) over account_day
+                then division
+        end as compared_group
+    from {{ source('billing_raw', 'winning_slices') }}
+    where raw_table = 'azure_cost_raw'
+    window account_day as (partition by usage_date, account_id, billing_period)
+),
+
+preferences as (
+    select
+        part_id,
+        usage_date,
+        scope,
+        max(variant) over (partition by usage_date, account_id, billing_period, compared_group) as preferred_variant
+    from grouped_slices
+),
+
 coded as (
     select
         *,
         lower(coalesce(billing_account_id, subscription_id, 'unknown')) as payer,
-        lower(coalesce(subscription_id, billing_account_id, 'unknown')) as account_id,
         {{ month_start('coalesce(billing_period_start_date, charge_date)') }} as billing_period,
         coalesce({{ fold_code('charge_type') }}, 'usage') as charge_code,
         coalesce({{ fold_code('pricing_model') }}, '') as pricing_code
     from lines
 ),
 
-grouped as (
+flagged as (
     select
         *,
         pricing_code in ('reservation', 'savingsplan')
         or starts_with(charge_code, 'unused')
         -- Older files have no pricing model.
-        or (reservation_id is not null and (pricing_code = '' or charge_code != 'usage')) as is_committed,
-        -- An export can be of one resource group. Where a dataset names none, whole subscriptions are compared.
-        case
-            when
-                min(case when resource_group is not null then variant end) over account_day
-                != max(case when resource_group is not null then variant end) over account_day
-                then lower(resource_group)
-        end as compared_group
+        or (reservation_id is not null and (pricing_code = '' or charge_code != 'usage')) as is_committed
     from coded
-    window account_day as (partition by usage_date, account_id, billing_period)
-),
-
-flagged as (
-    select
-        *,
-        max(variant) over (partition by usage_date, account_id, billing_period, compared_group) as preferred_variant
-    from grouped
 )
 
 select
@@ -89,8 +98,13 @@ select
     lower(coalesce(flagged.reservation_id, flagged.benefit_id)) as benefit_id,
     amortized_periods.payer is not null as period_is_amortized
 from flagged
+inner join preferences
+    on
+        flagged.part_id = preferences.part_id
+        and flagged.usage_date = preferences.usage_date
+        and flagged.scope = preferences.scope
 left join amortized_periods
     on flagged.payer = amortized_periods.payer and flagged.billing_period = amortized_periods.billing_period
 where
-    flagged.variant = flagged.preferred_variant
+    flagged.variant = preferences.preferred_variant
     or (flagged.is_committed and flagged.charge_code in ('purchase', 'refund'))

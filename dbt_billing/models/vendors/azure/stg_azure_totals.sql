@@ -1,14 +1,18 @@
 -- What Azure bills, per day and currency. Written apart from int_azure_cost, so that each checks the other.
+{% set kept = 'usage_date, variant, resource_group, billing_currency, charge_type, pricing_model, reservation_id' %}
+
 with lines as (
     {{ winning_rows('azure_cost_raw') }}
 ),
 
 placed as (
     select
-        *,
+        {{ kept }},
         lower(coalesce(subscription_id, billing_account_id)) as account,
-        {{ month_start('coalesce(billing_period_start_date, charge_date)') }} as period
+        {{ month_start('coalesce(billing_period_start_date, charge_date)') }} as period,
+        sum(cost) as cost
     from lines
+    group by {{ kept }}, account, period
 ),
 
 counted as (
