@@ -9,6 +9,7 @@ from billing_assets.build.inputs import CLOSE, DELIVERIES, FEES, READS_RAW, Inpu
 from billing_assets.build.ledger import Ledger, read_ledger
 from billing_assets.build.manifest import Node
 from billing_assets.warehouse.interface import RAW, Warehouse
+from billing_assets.workspace.config.reading import require_no_budget_by
 from billing_assets.workspace.folder import Workspace
 
 NOT_BUILT, UNFINISHED, MODELS = "not built yet", "its last build did not finish, or was lost", "the models changed"
@@ -24,7 +25,10 @@ class Staleness:
     @classmethod
     def of(cls, workspace: Workspace, warehouse: Warehouse) -> "Staleness":
         """Refuses bad configuration. It takes no lock and reads no table."""
-        return cls(read_inputs(workspace), read_ledger(workspace, warehouse), warehouse.is_built())
+        inputs, ledger = read_inputs(workspace), read_ledger(workspace, warehouse)
+        if removed := set(ledger.dimensions) - set(inputs.dimensions):
+            require_no_budget_by(workspace, removed)
+        return cls(inputs, ledger, warehouse.is_built())
 
     @cached_property
     def known_days(self) -> frozenset[date]:

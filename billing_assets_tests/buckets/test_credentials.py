@@ -19,6 +19,11 @@ def signed_listing(bucket):
     return next(each for each in bucket.front.requests if is_listing(each) or each.args.get("comp") == "list").headers
 
 
+def test_an_endpoint_without_a_scheme_is_named_as_the_cause(bucket, billing, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", bucket.front.url.removeprefix("http://"))
+    assert "AWS_ENDPOINT_URL has no scheme" in billing("load", bucket.address, expect=2)
+
+
 def test_an_sso_profile_signs_for_the_buckets_own_region(desk, bucket, monkeypatch):
     bucket.put({"bill.csv": cur({1: 1})})
     start = f"{bucket.front.url}/start"

@@ -1,10 +1,12 @@
 """[sources] buckets: the sensor, and the runs that it asks for. They take data in, and build nothing."""
 
 import time
+from datetime import date
 
 import dagster as dg
 import pytest
 
+from billing_assets.answers.closing.readiness import waiting_for
 from billing_assets.defs import sensors
 from billing_assets.defs.assembly import all_definitions
 from billing_assets.defs.resources import Billing
@@ -103,6 +105,15 @@ def test_a_new_month_waits_for_its_manifest_and_for_quiet(desk, bucket):
     with hours_later(0.1):
         watcher.follow()
     assert desk.total() == 3
+
+
+def test_an_object_that_is_not_loaded_yet_holds_up_a_close(desk, bucket):
+    watcher, march = Watcher(desk, bucket.address), date(2026, 3, 1)
+    bucket.put({"bill.csv": cur({1: 1})})
+    [reason] = waiting_for(watcher.workspace, march)
+    assert "waits in a bucket" in reason
+    watcher.follow()
+    assert list(waiting_for(watcher.workspace, march)) == []
 
 
 def test_an_export_that_stays_incomplete_is_refused_after_an_hour(desk, bucket):

@@ -40,6 +40,15 @@ def test_a_dimension_is_a_column_of_the_marts(declared, mart):
     assert declared.rows(BY_ORDER.format(mart)) == [("a", 20), ("acme", 2), ("other", 200)]
 
 
+def test_a_budget_of_a_removed_dimension_is_refused_and_does_not_count_everything(declared, tmp_path):
+    site = declared.copy_to(tmp_path)
+    site.write("home/config/budgets.csv", "budget_id,amount_usd,Sub Team\nall,900,\npay,50,pay\n")
+    site.write("home/billing.toml", "[dimensions.order]\n")
+    assert 'budgets.csv, line 3: sub_team is "pay"' in site.billing("run", expect=2).stderr
+    site.write("home/config/budgets.csv", "budget_id,amount_usd,Sub Team\nall,900,\n")
+    assert Staleness.of(site.workspace, open_warehouse(site.workspace)).has_other_dimensions
+
+
 def test_a_dimension_is_an_x_column_of_focus(declared):
     found = declared.rows("select x_SubTeam, sum(BilledCost) from billing_marts.focus_cost group by 1 order by 1")
     assert found == [("pay", 20), ("unknown", 202)]

@@ -32,11 +32,20 @@ def test_an_extract_is_refused_with_both_names_and_totals(desk, extract, says):
     assert desk.total() == 320
 
 
+def test_what_was_displaced_is_said_in_each_currency(desk):
+    def bill(dollars, euros):
+        return joined(cur(dollars), cur(euros, account=LAB).replace("USD", "EUR"))
+
+    desk.deliver({"a.csv": bill({1: 10}, {1: 200})})
+    [displaced] = desk.deliver({"b.csv": bill({1: 11, 2: 1}, {1: 202, 2: 1})}).displacements
+    assert "(200.00 EUR before, 202.00 after; 10.00 USD before, 11.00 after)" in str(displaced)
+
+
 def test_a_restatement_that_lowers_charges_is_not_in_doubt_and_says_what_it_displaced(desk):
     desk.deliver({"full.csv": FULL})
     report = desk.deliver({"later.csv": services({"ec2": 70, "s3": 10}, days=(1, 2, 3))})
     [displaced], [month] = report.displacements, report.moved
-    assert (displaced.names, displaced.before, displaced.after) == ((f"{desk.root}/full.csv",), 320, 160)
+    assert (displaced.names, displaced.amounts) == ((f"{desk.root}/full.csv",), [("USD", 320, 160)])
     assert str(month) == "aws, 2026-03: 320.00 USD before, 240.00 after"
     [warning] = desk.warnings()  # a resource worth over a tenth is gone too
     assert "320.00 USD before, 160.00 after" in warning

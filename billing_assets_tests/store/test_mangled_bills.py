@@ -101,7 +101,7 @@ def check_one_history(desk, seed):
             try:
                 displaced = desk.load(*load).displacements
                 # Up to a tenth may be the vendor's own correction. The load then says so.
-                has_said_less |= any(each.after < each.before <= each.after * 10 / 9 for each in displaced)
+                has_said_less |= any(new < old <= new * 10 / 9 for each in displaced for _, old, new in each.amounts)
             except Refusal:
                 is_whole = False
                 assert desk.total() == before

@@ -21,7 +21,7 @@ def reasons_to_wait(warehouse: Warehouse, stale: Staleness, month: date, today: 
         *([f"The month is not over. It can be closed from {next_month(month)} on."] * (today <= last_day(month))),
         *_missing_data(warehouse, month),
         *unbuilt_changes(stale, month, _DECIDING_MARTS),
-        *_waiting_deliveries(warehouse.workspace, month),
+        *waiting_for(warehouse.workspace, month),
         *_differing_invoices(warehouse, month),
     ]
 
@@ -37,7 +37,7 @@ def _missing_data(warehouse: Warehouse, month: date) -> Iterator[str]:
         yield f"{vendor} reports daily, and has no usage on {describe(days)}. Load those days."
 
 
-def _waiting_deliveries(workspace: Workspace, month: date) -> Iterator[str]:
+def waiting_for(workspace: Workspace, month: date) -> Iterator[str]:
     for delivery in waiting_deliveries(workspace, month):
         yield f"A delivery waits: {delivery.remark or delivery.name}"
     for name in waiting_exports(workspace):

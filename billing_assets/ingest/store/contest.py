@@ -11,7 +11,7 @@ from billing_assets.engine import literal
 from billing_assets.ingest.store.change import Change
 from billing_assets.ingest.store.folder import rows_file
 from billing_assets.ingest.store.records import Delivery
-from billing_assets.ingest.store.report import Displacement
+from billing_assets.ingest.store.report import Amounts, Displacement
 from billing_assets.ingest.vendors import raw_tables
 
 
@@ -19,7 +19,7 @@ from billing_assets.ingest.vendors import raw_tables
 class Totals:
     first_day: date
     last_day: date
-    currency: str
+    amounts: Amounts
     before: Decimal
     after: Decimal
     positive_before: Decimal
@@ -68,9 +68,7 @@ class Contest:
             names=tuple(dict.fromkeys(losers)),
             first_day=totals.first_day,
             last_day=totals.last_day,
-            currency=totals.currency,
-            before=totals.before,
-            after=totals.after,
+            amounts=totals.amounts,
         )
 
     def drops_lines(self) -> bool:

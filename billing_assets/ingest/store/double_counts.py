@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from billing_assets.ingest.store.contest import Contest
 from billing_assets.ingest.store.ranking import Ranking
 from billing_assets.ingest.store.records import Delivery, Ruling
-from billing_assets.ingest.store.report import span
+from billing_assets.ingest.store.report import before_and_after, span
 from billing_assets.ingest.vendors import layouts, raw_tables
 
 
@@ -70,7 +70,7 @@ def _copies_under_another_scope(ranking: Ranking) -> Iterator[DoubleCount]:
                 copy,
                 f"It repeats charges of {original.name} for {span(totals.first_day, totals.last_day)} under another"
                 " payer, billing period, export time or tags, so both would count"
-                f" ({totals.before:,.2f} {totals.currency} before, {totals.before + totals.after:,.2f} after).",
+                f" ({before_and_after([(name, old, old + new) for name, old, new in totals.amounts])}).",
                 "If one is a copy that lost a column or part of one, keep only the other.",
             )
 

@@ -10,6 +10,8 @@ from billing_assets.ingest.store.records import Delivery
 
 _MOST_NAMES = 3
 
+Amounts = Sequence[tuple[str, Decimal, Decimal]]  # each currency, with its total before and after
+
 
 class Outcome(StrEnum):
     LOADED = "loaded"
@@ -30,8 +32,8 @@ def span(first: date, last: date) -> str:
     return str(first) if first == last else f"{first} to {last}"
 
 
-def _change(before: Decimal, after: Decimal, currency: str) -> str:
-    return f"{before:,.2f} {currency} before, {after:,.2f} after"
+def before_and_after(amounts: Amounts) -> str:
+    return "; ".join(f"{before:,.2f} {currency} before, {after:,.2f} after" for currency, before, after in amounts)
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,11 @@ class Displacement:
     names: tuple[str, ...]
     first_day: date
     last_day: date
-    currency: str
-    before: Decimal
-    after: Decimal
+    amounts: Amounts
 
     def __str__(self) -> str:
         days = span(self.first_day, self.last_day)
-        return f"{listed(self.names)} for {days} ({_change(self.before, self.after, self.currency)})"
+        return f"{listed(self.names)} for {days} ({before_and_after(self.amounts)})"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class MovedTotal:
 
     def __str__(self) -> str:
         bill = f"{self.vendor} ({self.variant})" if self.variant else self.vendor
-        return f"{bill}, {self.billing_period:%Y-%m}: {_change(self.before, self.after, self.currency)}"
+        return f"{bill}, {self.billing_period:%Y-%m}: {before_and_after([(self.currency, self.before, self.after)])}"
 
 
 @dataclass(frozen=True)

@@ -60,11 +60,12 @@ class Verdicts:
         for meeting in self._meetings:
             one, other = self._sides(meeting)
             if meeting.is_an_open_tie and one and other and other.sequence == self._load:
-                totals = self._contest([meeting]).totals
+                amounts = self._contest([meeting]).totals.amounts
+                both = ", and ".join(f"{new:,.2f} and {old:,.2f} {currency}" for currency, old, new in amounts)
                 raise Refusal(
                     f"{one.name} and {other.name} differ on {meeting.first_difference} for the same account,"
                     " and nothing tells which is newer."
-                    f" They have {totals.after:,.2f} and {totals.before:,.2f} {totals.currency}.\n"
+                    f" They have {both}.\n"
                     "Load them one at a time, the newest last, with `--replace` if it must remove much."
                     " If they hold different charges, use `billing load --add`."
                 )

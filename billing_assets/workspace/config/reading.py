@@ -1,6 +1,6 @@
 """All of a workspace's configuration files, checked against each other."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from billing_assets.errors import Refusal
 from billing_assets.workspace.config import consistency, files
 from billing_assets.workspace.config.prepayments import require_one_term_per_charge
 from billing_assets.workspace.config.rules import read_rule_table
-from billing_assets.workspace.config.sheet import read_records
+from billing_assets.workspace.config.sheet import read_records, read_sheet, refuse
 from billing_assets.workspace.config.splits import checked_metrics, checked_splits, read_split_table
 from billing_assets.workspace.config.table import Table, read_table
 from billing_assets.workspace.folder import Workspace
@@ -57,6 +57,21 @@ def as_typed(workspace: Workspace, file: files.ConfigFile) -> tuple[str, list[li
             separator, records = read_records(path, path.name, file)
             versions.append((separator if suffix == ".csv" else ",", [cells for _, cells in records]))
     return max(versions, key=lambda version: len(version[1]))
+
+
+def require_no_budget_by(workspace: Workspace, removed: Collection[str]) -> None:
+    """The column of a removed dimension would pass for a note, and its budgets would count everybody's cost."""
+    file = files.BUDGETS.with_dimensions([*workspace.settings.dimensions, *removed])
+    for path in filter(Path.exists, map((workspace.config_dir / file.file_name).with_suffix, _SUFFIXES)):
+        label = path.relative_to(workspace.root).as_posix()
+        for line, cells in read_sheet(path, label, file).rows.items():
+            for name in sorted(cells.keys() & removed):
+                raise refuse(
+                    label,
+                    line,
+                    f'{name} is "{cells[name]}", but billing.toml no longer has [dimensions.{name}].\n'
+                    "Declare it again, give the column the dimension's new name, or remove these budgets.",
+                )
 
 
 def read_splits(path: Path | None, workspace: Workspace) -> pa.Table:

@@ -60,6 +60,9 @@ def _s3(bucket: str) -> Store:
     from botocore.exceptions import ClientError
     from obstore.auth.boto3 import Boto3CredentialProvider
 
+    for name in ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"):
+        if "://" not in (_variable(name) or "://"):
+            raise Refusal(f"{name} has no scheme.\nStart it with https:// or http://.")
     session = boto3.Session()
     # botocore renews a role's keys ten minutes before they end, so they are asked for more often than that.
     credentials = Boto3CredentialProvider(session, ttl=timedelta(minutes=9))

@@ -6,12 +6,21 @@ with days as (
         coalesce(sum(positive_cost) filter (not is_lost), 0) as after
     from contested
     group by usage_date
+),
+
+currencies as (
+    select
+        coalesce(currency, '') as currency,
+        coalesce(sum(cost) filter (is_lost), 0) as before,
+        coalesce(sum(cost) filter (not is_lost), 0) as after
+    from contested
+    group by all
 )
 
 select
     min(usage_date) filter (is_lost),
     max(usage_date) filter (is_lost),
-    coalesce(string_agg(distinct currency, ' and ' order by currency), ''),
+    (select coalesce(list((currency, before, after) order by currency), []) from currencies),
     coalesce(sum(cost) filter (is_lost), 0),
     coalesce(sum(cost) filter (not is_lost), 0),
     coalesce(sum(positive_cost) filter (is_lost), 0),
