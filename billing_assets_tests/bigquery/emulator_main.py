@@ -2,13 +2,14 @@
 
 import sys
 
-from bqemulator.api.routes import datasets, jobs, tables
+from bqemulator.api.routes import datasets, jobs, tables, upload
 from bqemulator.cli import main
 from bqemulator.domain.errors import InternalError
 from bqemulator.jobs import executor
 from bqemulator.storage import type_map
 from bqemulator.storage.engine import DuckDBEngine
 from bqemulator.storage.sql_identifiers import quoted_table_ref
+from fastapi import Request
 from sqlglot import exp
 
 BYTES_PER_QUERY = 10 * 2**20
@@ -38,16 +39,49 @@ def with_full_records(run_query):
     return run
 
 
+def drop_table(ctx, *name):
+    if ctx.catalog.get_table(*name):
+        ctx.engine.execute(f"drop table {quoted_table_ref(*name)}")
+        ctx.catalog.delete_table(*name)
+
+
 def with_the_sources_columns(copy):
     """WRITE_TRUNCATE replaces the columns too."""
 
     async def run(*, dst_proj, dst_ds, dst_table_id, ctx, **options):
-        if options["write_disposition"] == "WRITE_TRUNCATE" and ctx.catalog.get_table(dst_proj, dst_ds, dst_table_id):
-            ctx.engine.execute(f"drop table {quoted_table_ref(dst_proj, dst_ds, dst_table_id)}")
-            ctx.catalog.delete_table(dst_proj, dst_ds, dst_table_id)
+        if options["write_disposition"] == "WRITE_TRUNCATE":
+            drop_table(ctx, dst_proj, dst_ds, dst_table_id)
         await copy(dst_proj=dst_proj, dst_ds=dst_ds, dst_table_id=dst_table_id, ctx=ctx, **options)
 
     return run
+
+
+def with_the_loads_columns(load):
+    """So it does in a load."""
+
+    async def run(project, job_id, config, ctx):
+        job = executor._parse_load_job_config(project, config)
+        if job.write_disposition == "WRITE_TRUNCATE" and job.raw_config.get("schema"):
+            drop_table(ctx, job.project_id, job.dataset_id, job.table_id)
+        return await load(project, job_id, config, ctx)
+
+    return run
+
+
+def store_added_columns():
+    """The emulator would only describe them."""
+
+    async def patch(project_id: str, dataset_id: str, table_id: str, request: Request, ctx: tables._Ctx):
+        table = await tables.patch_table(project_id, dataset_id, table_id, request, ctx)
+        name = quoted_table_ref(project_id, dataset_id, table_id)
+        fields = (await request.json()).get("schema", {}).get("fields", []) if table["type"] == "TABLE" else []
+        for column, kind in type_map.bq_schema_to_duckdb_columns(fields):
+            ctx.engine.execute(f'alter table {name} add column if not exists "{column}" {kind}')
+        return table
+
+    for route in [route for route in tables.router.routes if route.methods & {"PATCH", "PUT"}]:
+        tables.router.routes.remove(route)
+        tables.router.add_api_route(route.path.removeprefix(tables.router.prefix), patch, methods=route.methods)
 
 
 def with_view_queries(describe):
@@ -74,6 +108,8 @@ if __name__ == "__main__":
     executor._classify_parsed_tree = with_unions_as_selects(executor._classify_parsed_tree)
     jobs._handle_query_job = with_full_records(jobs._handle_query_job)
     executor._copy_table_into_destination = with_the_sources_columns(executor._copy_table_into_destination)
+    jobs.execute_load_job = upload.execute_load_job = with_the_loads_columns(executor.execute_load_job)
     tables._table_to_rest = with_view_queries(tables._table_to_rest)
+    store_added_columns()
     nest_authorized_datasets()
     main(["start", "--rest-host", "127.0.0.1", "--grpc-host", "127.0.0.1", "--grpc-port", "0", *sys.argv[1:]])

@@ -136,6 +136,18 @@ def test_a_raw_table_that_someone_changed_is_put_right(site, damage):
     assert held(site) == (3, 70)
 
 
+def test_an_earlier_releases_tables_gain_their_new_columns(site, release):
+    site.billing("load", site.write("blue.csv", as_csv([cur_line("2026-03-01", 1, colour="blue")])))
+    with client_of(site) as client:
+        slices = "billing_raw.winning_slices"
+        client.query(f"create or replace table {slices} as select * except (division) from {slices}").result()
+    release(new_column="colour")
+    site.billing("load", site.write("red.csv", as_csv([cur_line("2026-04-01", 2, colour="red")])))
+    assert site.rows(f"select colour from {TABLE} order by usage_date") == [("blue",), ("red",)]
+    assert len(site.rows(f"select division from {slices}")) == 2
+    assert held(site) == (2, 3)
+
+
 def test_lost_notes_double_nothing(site):
     site.billing("load", "second.csv")
     [notes] = (site.workspace.state_dir / "warehouse").glob("bigquery-*.json")
