@@ -7,6 +7,7 @@ from billing_assets import engine
 from billing_assets.answers.closing.freezing import close_month, reopen_month
 from billing_assets.answers.missing_data import missing_days
 from billing_assets.build.days import every_day
+from billing_assets.build.ledger import read_ledger, write_ledger
 from billing_assets.closes.record import Part
 from billing_assets.closes.store import CloseStore
 from billing_assets.warehouse import open_warehouse
@@ -120,7 +121,15 @@ def test_a_day_whose_new_rows_are_held_back_is_closed_as_it_last_passed(ready):
             warehouse.execute(f"insert into billing_storage.{table.split('.')[1]}_last_good by name from {table}")
         warehouse.execute("update billing_attrib.int_subject_days set cost_usd = 0")
         warehouse.execute("update billing_attrib.int_attribution_decisions set app = 'blocked'")
-    close = close_month(open_warehouse(ready.workspace), MARCH, "ana")
+        warehouse.execute("update billing_storage.fact_cost_line_items_rest set source_file = 'blocked.csv'")
+    warehouse = open_warehouse(ready.workspace)
+    ledger = read_ledger(ready.workspace, warehouse)
+    ledger.attempted = dict.fromkeys(ledger.built, True)
+    write_ledger(ready.workspace, warehouse, ledger)
+    close = close_month(warehouse, MARCH, "ana", "it cannot wait")
+    files = {file.source_file for file in CloseStore(ready.workspace).origins(close).files}
+    assert files
+    assert "blocked.csv" not in files
     charges = CloseStore(ready.workspace).table(close, Part.CHARGES).to_pylist()
     assert sorted((row["app"], row["cost_usd"]) for row in charges)[1:] == [
         ("api", 50),

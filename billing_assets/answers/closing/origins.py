@@ -7,7 +7,9 @@ from decimal import Decimal
 from typing import Any
 
 from billing_assets.answers.closing import sql_of
+from billing_assets.build.days import sql_filter
 from billing_assets.build.inputs import Inputs
+from billing_assets.build.ledger import read_ledger
 from billing_assets.build.staleness import Staleness
 from billing_assets.closes.record import Origins, SourceFile, last_day
 from billing_assets.warehouse.interface import Warehouse
@@ -65,7 +67,8 @@ def origins_of(warehouse: Warehouse, stale: Staleness, month: date) -> Origins:
 def source_files(warehouse: Warehouse, month: date) -> dict[SourceFile, set[str]]:
     """Each with the services that it gives."""
     services: dict[SourceFile, set[str]] = {}
-    for row in warehouse.query(sql_of("source_files"), {"first": month, "last": last_day(month)}).records():
+    sql = sql_of("source_files").format(unfinished=sql_filter(read_ledger(warehouse.workspace, warehouse).attempted))
+    for row in warehouse.query(sql, {"first": month, "last": last_day(month)}).records():
         services.setdefault(SourceFile.model_validate(row), set()).add(row["service"])
     return dict(sorted(services.items(), key=lambda item: (item[0].vendor, item[0].source_file, item[0].loaded_at)))
 

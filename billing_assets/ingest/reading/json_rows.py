@@ -140,7 +140,8 @@ def _decode(source: Source, text: str, position: int, first_line: int) -> tuple[
         return json.JSONDecoder().raw_decode(text, space.end() if space else position)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1}"
-        raise source.refusal(f"the JSON is broken or cut off ({error.msg})", _MEND, place) from None
+        cause = re.sub(r"( starting)? at$", "", error.msg)
+        raise source.refusal(f"the JSON is broken or cut off ({cause})", _MEND, place) from None
     except (RecursionError, ValueError):
         raise source.refusal("the JSON is nested too deeply, or holds an endless number", _MEND) from None
 

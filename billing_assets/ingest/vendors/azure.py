@@ -8,6 +8,8 @@ _ACCOUNT = "lower(coalesce(subscription_id, billing_account_id, 'unknown'))"
 _PERIOD = "date_trunc('month', coalesce(billing_period_start_date, charge_date))::date"
 # Purchases have no subscription, and each billing profile's export holds its own.
 _BRANCH = "lower(if(subscription_id is null, coalesce(billing_profile_id, billing_profile_name), billing_account_id))"
+# A file that was trimmed of its column still names the group in each resource's id.
+_GROUP = "coalesce(lower(resource_group), nullif(regexp_extract(lower(resource_id), '/resourcegroups/([^/]+)', 1), ''))"
 
 _CHARGE = "lower(replace(coalesce(charge_type, 'usage'), ' ', ''))"
 _COMMITTED = (
@@ -70,7 +72,7 @@ AZURE_COST = RawTable(
     account_sql=_ACCOUNT,
     payer_sql="lower(billing_account_id)",
     billing_period_sql=_PERIOD,
-    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD}, {_BRANCH}, lower(resource_group))",
+    scope_sql=f"concat_ws('|', {_ACCOUNT}, {_PERIOD}, {_BRANCH}, {_GROUP})",
     charges=Charges(
         cost_sql="cost",
         currency_sql="billing_currency",
@@ -78,7 +80,7 @@ AZURE_COST = RawTable(
         identity_sql=("resource_id",),
         tags_sql="tags",
     ),
-    rules=Rules(branch_sql=_BRANCH, division_sql="lower(resource_group)", lacks_account_sql="subscription_id is null"),
+    rules=Rules(branch_sql=_BRANCH, division_sql=_GROUP, lacks_account_sql="subscription_id is null"),
     quantities=("quantity",),
     variants=_DATASETS,
 )

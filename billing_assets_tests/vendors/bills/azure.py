@@ -63,6 +63,13 @@ partnerTenantId,customerTenantId
 # The amortized export is of one resource group, and the actual one of its whole subscription.
 _GROUPS = "BillingAccountId,SubscriptionId,Date,ResourceGroup,Cost,BillingCurrency\n9800,sub-j,03/07/2026,Shop,10,USD\n"
 _OTHER_GROUPS = "9800,sub-j,03/07/2026,lab,20,USD\n9800,sub-j,03/07/2026,,40,USD\n"
+# The same, but the actual one names its groups only in the ids.
+_GROUPS_IN_IDS = """\
+BillingAccountId,SubscriptionId,Date,ResourceId,Cost,BillingCurrency
+9800,sub-k,03/08/2026,/subscriptions/sub-k/resourceGroups/SHOP/vm,1,USD
+9800,sub-k,03/08/2026,/subscriptions/sub-k/resourceGroups/lab/vm,2,USD
+"""
+_ONE_OF_THOSE = _GROUPS.replace("sub-j,03/07/2026,Shop,10", "sub-k,03/08/2026,Shop,1")
 
 BILL = Bill(
     files={
@@ -70,6 +77,8 @@ BILL = Bill(
         "amortized/costs.csv": _EA + _AMORTIZED,
         "actual/subscription.csv": _GROUPS + _OTHER_GROUPS,
         "amortized/shop.csv": _GROUPS.lower().replace("usd", "USD"),
+        "actual/trimmed.csv": _GROUPS_IN_IDS,
+        "amortized/one.csv": _ONE_OF_THOSE,
         "first.csv": _EA + _ACTUAL_ALONE,
         "second.csv": _EA + _AMORTIZED_ALONE,
         "mca.csv": _MCA,
@@ -94,6 +103,7 @@ BILL = Bill(
         Total("azure", "sub-f", "USD", 1, None, "0.15", 0, "0.15", "0.15", "0.15", "0.15"),
         Total("azure", "sub-i", "USD", 1, None, 2, 0, 2, 2, 2, 2),
         Total("azure", "sub-j", "USD", 3, None, 70, 0, 70, 70, 70, 70),
+        Total("azure", "sub-k", "USD", 2, None, 3, 0, 3, 3, 3, 3),
     ),
     lines={
         "/subscriptions/azure-mixed": {"payer_account_id": "9100", "pricing_model": "on_demand"},

@@ -1,5 +1,5 @@
 -- What Azure bills, per day and currency. Written apart from int_azure_cost, so that each checks the other.
-{% set kept = 'usage_date, variant, resource_group, billing_currency, charge_type, pricing_model, reservation_id' %}
+{% set kept = 'usage_date, variant, billing_currency, charge_type, pricing_model, reservation_id' %}
 
 with lines as (
     {{ winning_rows('azure_cost_raw') }}
@@ -10,16 +10,17 @@ placed as (
         {{ kept }},
         lower(coalesce(subscription_id, billing_account_id)) as account,
         {{ month_start('coalesce(billing_period_start_date, charge_date)') }} as period,
+        coalesce(lower(resource_group), {{ find_group('lower(resource_id)', '/resourcegroups/([^/]+)') }}) as place,
         sum(cost) as cost
     from lines
-    group by {{ kept }}, account, period
+    group by {{ kept }}, account, period, place
 ),
 
 counted as (
     select
         *,
-        count(case when variant = 'actual' then resource_group end) over account_day > 0
-        and count(case when variant = 'amortized' then resource_group end) over account_day > 0 as both_name_groups
+        count(case when variant = 'actual' then place end) over account_day > 0
+        and count(case when variant = 'amortized' then place end) over account_day > 0 as both_name_groups
     from placed
     window account_day as (partition by usage_date, account, period)
 ),
@@ -35,7 +36,7 @@ compared as (
             as has_commitment_price,
         reservation_id is not null as names_reservation,
         max(variant) over (
-            partition by usage_date, account, period, case when both_name_groups then lower(resource_group) end
+            partition by usage_date, account, period, case when both_name_groups then place end
         ) = 'amortized' as day_is_amortized
     from counted
 )
