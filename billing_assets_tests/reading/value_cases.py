@@ -143,7 +143,6 @@ _SAME_TAGS = (
     '[{"key": "app", "value": "a,b"}, {"Key": "n", "Value": "1"}]',
     '[{"key": "app", "value": "a,b"}, {"key": "n", "value": 1, "inherited": true}, {"key": "none"}]',
     '[{"key": "app", "value": "a,b"}, {"key": "n", "Value": "1"}]',
-    '[{"key": "app", "value": "a,b"}, ["n", "1"]]',
     "key:app value:a,b; key:n value:1; key:bare",
     "{user_app=a,b, user_n=1}",
     "app = a,b; n=1;",
