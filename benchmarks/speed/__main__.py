@@ -234,16 +234,18 @@ def peer(bench: Bench) -> Iterator[Figure]:
     subprocess.run([BIN / "uv", *install], check=True)
     bill = bench.bill(bench.lines // 2)
     ours = bench.first_run(bill)
-    # Reading one file whole is its fastest setting, and reading a dataset in batches the one that bounds its memory.
-    for setting, path in (("file", bill.path), ("dataset", bill.path.parent)):
+    # Its other way to read Parquet, as one file, fails on maps.
+    source = ["--provider", "aws", "--data-format", "parquet", "--parquet-data-format", "dataset"]
+    paths = ["--data-path", bill.path.parent, "--export-path", converted]
+    for setting, options, most in (
+        ("with its defaults", [], 1),
+        ("at its fastest, without the source's columns", ["--no-export-include-source-columns"], None),
+    ):
         converted.mkdir(exist_ok=True)
-        source = ["--provider", "aws", "--data-format", "parquet", "--parquet-data-format", setting]
         cache(bill.path)
-        paths = ["--data-path", path, "--export-path", converted]
-        theirs = measure(environment / "bin" / "focus-converter", "convert", *source, *paths)
+        theirs = measure(environment / "bin" / "focus-converter", "convert", *source, *paths, *options)
         shutil.rmtree(converted)
-        name = f"{bench.lines // 2:,} lines, against focus-converter reading a {setting} in {theirs.peak_gib:.1f} GiB"
-        yield ratio(name, ours, theirs, 1 if setting == "dataset" else None, "times")
+        yield ratio(f"{bench.lines // 2:,} lines, against focus-converter {setting}", ours, theirs, most, "times")
 
 
 def small_files(bench: Bench) -> Iterator[Figure]:
