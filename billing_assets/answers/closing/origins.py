@@ -67,7 +67,8 @@ def origins_of(warehouse: Warehouse, stale: Staleness, month: date) -> Origins:
 def source_files(warehouse: Warehouse, month: date) -> dict[SourceFile, set[str]]:
     """Each with the services that it gives."""
     services: dict[SourceFile, set[str]] = {}
-    sql = sql_of("source_files").format(unfinished=sql_filter(read_ledger(warehouse.workspace, warehouse).attempted))
+    unfinished = sql_filter(read_ledger(warehouse.workspace, warehouse).attempted)
+    sql = sql_of("source_files").format(columns=", ".join([*SourceFile.model_fields, "service"]), unfinished=unfinished)
     for row in warehouse.query(sql, {"first": month, "last": last_day(month)}).records():
         services.setdefault(SourceFile.model_validate(row), set()).add(row["service"])
     return dict(sorted(services.items(), key=lambda item: (item[0].vendor, item[0].source_file, item[0].loaded_at)))

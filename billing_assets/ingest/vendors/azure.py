@@ -8,8 +8,9 @@ _ACCOUNT = "lower(coalesce(subscription_id, billing_account_id, 'unknown'))"
 _PERIOD = "date_trunc('month', coalesce(billing_period_start_date, charge_date))::date"
 # Purchases have no subscription, and each billing profile's export holds its own.
 _BRANCH = "lower(if(subscription_id is null, coalesce(billing_profile_id, billing_profile_name), billing_account_id))"
+GROUP_IN_ID = "nullif(regexp_extract(lower(resource_id), '/resourcegroups/([^/]+)', 1), '')"
 # A file that was trimmed of its column still names the group in each resource's id.
-_GROUP = "coalesce(lower(resource_group), nullif(regexp_extract(lower(resource_id), '/resourcegroups/([^/]+)', 1), ''))"
+_GROUP = f"coalesce(lower(resource_group), {GROUP_IN_ID})"
 
 _CHARGE = "lower(replace(coalesce(charge_type, 'usage'), ' ', ''))"
 _COMMITTED = (

@@ -3,6 +3,7 @@
 from billing_assets.ingest.delivery_rules import Charges, Detail, Rules, Variants
 from billing_assets.ingest.layout import Layout, OtherFile, Tags
 from billing_assets.ingest.raw_table import Kind, RawTable, Terms
+from billing_assets.ingest.vendors.azure import GROUP_IN_ID
 
 _VENDOR = """coalesce(lower(x_vendor), case
     when regexp_matches(provider_name, '^(aws|amazon web services(, inc.)?)$', 'i') then 'aws'
@@ -33,7 +34,6 @@ _ACCOUNT = f"coalesce({_GCP_PROJECT}, {_native_id('sub_account_id')}, {_PAYER}, 
 _PERIOD = "date_trunc('month', coalesce(billing_period_start + interval 14 hour, charge_period_start))::date"
 # Microsoft's exports can be limited to a billing profile, whose purchases have no subscription, or a resource group.
 _BRANCH = f"if(sub_account_id is null and x_billing_profile_name is not null, x_billing_profile_name, {_PAYER})"
-_RESOURCE_GROUP = "nullif(regexp_extract(lower(resource_id), '/resourcegroups/([^/]+)', 1), '')"
 # Each of Oracle's files holds about six hours, and none restates another.
 _IS_ORACLES = "(x_vendor is null and lower(provider_name) like 'oracle%')"
 _ORACLE_HOUR = f"case when {_IS_ORACLES} then charge_period_start end"
@@ -93,7 +93,7 @@ FOCUS_COST = RawTable(
     account_sql=_ACCOUNT,
     payer_sql=_PAYER,
     billing_period_sql=_PERIOD,
-    scope_sql=f"concat_ws('|', {_VENDOR}, {_ACCOUNT}, {_PERIOD}, {_BRANCH}, {_RESOURCE_GROUP}, {_ORACLE_HOUR})",
+    scope_sql=f"concat_ws('|', {_VENDOR}, {_ACCOUNT}, {_PERIOD}, {_BRANCH}, {GROUP_IN_ID}, {_ORACLE_HOUR})",
     charges=Charges(
         cost_sql="billed_cost",
         currency_sql="billing_currency",
@@ -104,7 +104,7 @@ FOCUS_COST = RawTable(
     ),
     rules=Rules(
         branch_sql=_BRANCH,
-        division_sql=_RESOURCE_GROUP,
+        division_sql=GROUP_IN_ID,
         appends_sql=_IS_ORACLES,
         detail=Detail.GENERAL,
         lacks_account_sql="sub_account_id is null and x_project is null",
